@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(teasim VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Per-instruction cycle stacks from an out-of-order RISC-V core in RTL")
+
+option(TEASIM_TESTS "Build the tests" OFF)
+option(TEASIM_WERROR "Treat warnings in the source as errors" OFF)
+option(TEASIM_SANITIZE "Build the C code with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Libraries.cmake)
+
+add_subdirectory(base)
+add_subdirectory(tea)
+add_subdirectory(sim)
+add_subdirectory(cli)
+
+if(TEASIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+teasim_add_subdirectories()

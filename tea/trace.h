@@ -1,0 +1,116 @@
+/* What a core reports about each cycle: all that attribution and the checker see of it. */
+#ifndef TEASIM_TEA_TRACE_H
+#define TEASIM_TEA_TRACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Bit numbers in a signature, in the order in which they print. */
+enum tea_event {
+    TEA_DR_L1,
+    TEA_DR_TLB,
+    TEA_DR_SQ,
+    TEA_FL_MB,
+    TEA_FL_EX,
+    TEA_FL_MO,
+    TEA_ST_L1,
+    TEA_ST_TLB,
+    TEA_ST_LLC,
+    TEA_EVENTS
+};
+
+enum tea_state { TEA_COMPUTE, TEA_STALLED, TEA_FLUSHED, TEA_DRAINED, TEA_STATES };
+
+enum {
+    TRACE_MAX_WIDTH = 8,    /* no core dispatches or commits more in a cycle */
+    TRACE_MAX_PORTS = 16,   /* nor issues or completes more */
+    TRACE_FIRST_FP = 32,    /* f0's number, where x0 to x31 are 0 to 31 */
+    TRACE_NO_REQUEST = 255, /* for `blocking_tag` */
+};
+
+/* The RTL's counters. A guest reads counter n as hpmcounter(n + 3). Work on a mispredicted path
+ * counts, except in the first two. */
+enum trace_counter {
+    COUNTER_BRANCHES,           /* committed branches and jumps */
+    COUNTER_BRANCH_MISSES,      /* those that resolved as mispredicted */
+    COUNTER_L1I_ACCESSES,       /* blocks fetched, each through the I-TLB */
+    COUNTER_L1I_MISSES,         /* lines requested */
+    COUNTER_ITLB_MISSES,        /* refills requested */
+    COUNTER_L1D_LOADS,          /* loads that got their value */
+    COUNTER_L1D_LOAD_MISSES,    /* lines requested for loads and prefetches */
+    COUNTER_L1D_STORES,         /* stores and atomics performed */
+    COUNTER_L1D_STORE_MISSES,   /* lines and upgrades requested for them */
+    COUNTER_DTLB_ACCESSES,      /* lookups, replays included */
+    COUNTER_DTLB_MISSES,        /* refills requested */
+    COUNTER_PAGE_WALKS,         /* L2 TLB misses */
+    COUNTER_FRONTEND_STALLS,    /* cycles in which dispatch was offered nothing */
+    COUNTER_BACKEND_STALLS,     /* cycles in which it was offered something and took nothing */
+    COUNTER_NO_ISSUE,           /* cycles */
+    COUNTER_NO_RETIRE,          /* cycles */
+    COUNTER_NO_ISSUE_OR_RETIRE, /* cycles with neither */
+    COUNTER_ROB_FULL,           /* cycles */
+    COUNTER_LOAD_QUEUE_FULL,    /* cycles */
+    COUNTER_STORE_QUEUE_FULL,   /* cycles */
+    COUNTER_DISPATCHED,         /* instructions renamed and dispatched */
+    COUNTER_FRONTEND_SLOTS,     /* dispatch slots left empty while the back end blocked nothing */
+    COUNTER_ALU_OPS,            /* branches and jumps included */
+    COUNTER_MULTIPLIES,
+    COUNTER_DIVIDES,
+    COUNTER_FP_OPS,     /* all but the next */
+    COUNTER_FP_DIVIDES, /* square roots included */
+    COUNTER_REGISTER_READS,
+    COUNTER_REGISTER_WRITES,
+    TRACE_COUNTERS
+};
+
+/* An instruction that commits or traps. Of a trap, only the first three fields are set. */
+struct trace_commit {
+    uint64_t pc;
+    uint32_t bits;      /* as fetched: the upper half of a compressed one is 0 */
+    uint16_t signature; /* from the probe */
+    uint8_t rd;         /* 0 if it writes no register */
+    uint8_t fflags;     /* the flags that it raised */
+    uint64_t result;    /* rd's new value */
+    /* The rest is set only by a core created with `check`. */
+    uint64_t address;    /* virtual; of a load, store or atomic */
+    uint64_t store_data; /* the low `store_size` bytes count; of an atomic, what it wrote */
+    uint64_t read_time;  /* of a load or atomic: the `time` CSR in the cycle in which it read */
+    uint8_t store_size;  /* 0 if it wrote no memory, as a failed sc */
+};
+
+/* The TEA unit's port. It shares no storage with the probe, which supplies all else here. */
+struct tea_port {
+    uint8_t state;              /* enum tea_state */
+    uint16_t flusher_signature; /* in TEA_FLUSHED: of the last instruction to commit or trap */
+    uint16_t signatures[TRACE_MAX_WIDTH]; /* in TEA_COMPUTE: of each of `commit` */
+};
+
+/* `repeat` identical cycles. Within a cycle, commits come first, then squashes, then dispatches.
+ * A record that repeats has none of the three. */
+struct trace_record {
+    uint64_t repeat;
+    uint8_t commits;      /* entries of `commit`, oldest first */
+    bool trap;            /* commit[0], the only entry, trapped; it leaves the ROB unexecuted */
+    bool interrupt;       /* the trap is an interrupt: commit[0] is the resume address, in no ROB */
+    bool rob_empty;       /* at the cycle's start, squashed entries aside */
+    uint8_t dispatched;   /* instructions that entered the ROB */
+    uint16_t squashed;    /* the youngest instructions in the ROB, thrown away */
+    uint8_t blocking_tag; /* the memory request that the head, or an empty ROB, waits for */
+    bool store_written;   /* the oldest committed plain store became visible to other cores */
+    struct tea_port tea;
+    struct trace_commit commit[TRACE_MAX_WIDTH];
+};
+
+/* A cycle's moves through the pipeline, for a pipeline viewer. A slot is a place in the ROB. */
+struct trace_pipeline {
+    struct trace_dispatch {
+        uint64_t pc;
+        uint64_t fetch_time, decode_time; /* the `time` CSR then */
+        uint32_t bits;
+        uint16_t slot;
+    } dispatch[TRACE_MAX_WIDTH]; /* the record's `dispatched`, oldest first */
+    uint8_t issues, completions; /* these may name a slot that has just been squashed */
+    uint16_t issued[TRACE_MAX_PORTS], completed[TRACE_MAX_PORTS];
+};
+
+#endif
