@@ -1,0 +1,52 @@
+#include "tea/events/events.h"
+
+#include <glib.h>
+
+/* Okabe and Ito's colour-blind-safe hues, moved to the nearest xterm colours. Data events are
+ * warm, front-end events blue and flushes purple or green; within a family they differ in
+ * lightness. */
+static const struct cause_style styles[CAUSES] = {
+    [CAUSE_BASE] = {"Base", "no event: executing, or waiting for a result", "#9e9e9e", 247, '='},
+    [TEA_DR_L1] = {"DR-L1", "missed the instruction cache", "#5fafff", 75, 'i'},
+    [TEA_DR_TLB] = {"DR-TLB", "missed the instruction TLB", "#005faf", 25, 'I'},
+    [TEA_DR_SQ] = {"DR-SQ", "waited for room in the store queue", "#00875f", 29, 'q'},
+    [TEA_FL_MB] = {"FL-MB", "mispredicted branch", "#d787af", 175, 'b'},
+    [TEA_FL_EX] = {"FL-EX", "trapped or flushed the pipeline", "#5f00af", 55, 'x'},
+    [TEA_FL_MO] = {"FL-MO", "load ran before a store that it needed", "#87ffd7", 122, 'o'},
+    [TEA_ST_L1] = {"ST-L1", "missed the L1 data cache", "#ffaf00", 214, 'd'},
+    [TEA_ST_TLB] = {"ST-TLB", "missed the data TLB", "#ffff5f", 227, 't'},
+    [TEA_ST_LLC] = {"ST-LLC", "missed every cache and waited for DRAM", "#d75f00", 166, 'M'},
+};
+
+const struct cause_style *cause_style(unsigned cause) {
+    return &styles[cause];
+}
+
+unsigned cause_at(unsigned position) {
+    return position == 0 ? CAUSE_BASE : position - 1;
+}
+
+const char *signature_name(unsigned signature, char buffer[SIGNATURE_NAME_SIZE]) {
+    g_strlcpy(buffer, signature ? "" : styles[CAUSE_BASE].name, SIGNATURE_NAME_SIZE);
+    for (unsigned event = 0; event < TEA_EVENTS; event++) {
+        if (!(signature >> event & 1)) continue;
+        if (buffer[0]) g_strlcat(buffer, "+", SIGNATURE_NAME_SIZE);
+        g_strlcat(buffer, styles[event].name, SIGNATURE_NAME_SIZE);
+    }
+    return buffer;
+}
+
+unsigned signature_cause(unsigned signature) {
+    static const enum tea_event costliest_first[TEA_EVENTS] = {
+        TEA_ST_LLC, TEA_DR_SQ,  TEA_FL_EX, TEA_FL_MO, TEA_ST_L1,
+        TEA_ST_TLB, TEA_DR_TLB, TEA_DR_L1, TEA_FL_MB,
+    };
+    for (unsigned i = 0; i < TEA_EVENTS; i++)
+        if (signature >> costliest_first[i] & 1) return costliest_first[i];
+    return CAUSE_BASE;
+}
+
+const char *state_name(enum tea_state state) {
+    static const char *const names[TEA_STATES] = {"compute", "stalled", "flushed", "drained"};
+    return names[state];
+}

@@ -1,0 +1,26 @@
+/* Where a view's text goes, and what it may use there. */
+#ifndef TEASIM_TEA_FORMAT_TERMINAL_H
+#define TEASIM_TEA_FORMAT_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct terminal {
+    FILE *out;
+    unsigned width; /* in columns */
+    bool colour;
+};
+
+/* A terminal gets its own width and, unless NO_COLOR is set or TERM is dumb, colour. A file or a
+ * pipe gets 80 columns, or $COLUMNS, and no colour. */
+struct terminal terminal_detect(FILE *out);
+
+/* Prints a line, in bold where there is colour. The text is made printable. */
+void terminal_heading(const struct terminal *terminal, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Prints `lead`, then the text, made printable and wrapped to lines that start below its own. */
+void terminal_paragraph(const struct terminal *terminal, const char *lead, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
