@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages and building. Source it; it sets $root.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+say() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# usage_if_asked ARG...: for -h or --help, prints the calling script's opening comment and exits.
+usage_if_asked() {
+    case ${1:-} in
+    -h | --help)
+        sed -n '2,/^[^#]/s/^# \?//p' "$0"
+        exit 0
+        ;;
+    esac
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+# Where there is no Debian 12 to ask, says which of the build's tools and libraries are absent.
+check_other_system() {
+    local absent=() tool library
+    for tool in cc c++ cmake ninja pkg-config verilator riscv64-linux-gnu-gcc; do
+        command -v "$tool" >/dev/null || absent+=("$tool")
+    done
+    compgen -c llvm-config >/dev/null || absent+=(llvm-config)
+    for library in glib-2.0 inih libcjson libdw libelf sqlite3 zlib; do
+        pkg-config --exists "$library" 2>/dev/null || absent+=("$library")
+    done
+    say "this is not Debian 12, so nothing is installed. There, the packages are: $*"
+    ((${#absent[@]} == 0)) || die "missing here: ${absent[*]}"
+}
+
+# install_packages LIST...: installs what is missing of scripts/packages/LIST.txt.
+install_packages() {
+    local wanted=() absent=() as_root=() list package
+    for list; do
+        mapfile -t -O "${#wanted[@]}" wanted <"$root/scripts/packages/$list.txt"
+    done
+    if ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        check_other_system "${wanted[@]}"
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        is_installed "$package" || absent+=("$package")
+    done
+    ((${#absent[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${absent[*]}"
+        as_root=(sudo)
+    fi
+    say "installing ${absent[*]}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
+        apt-get -qq -o DPkg::Lock::Timeout=300)
+    "${apt[@]}" update || say "could not update the package lists; trying the old ones"
+    "${apt[@]}" install --no-install-recommends "${absent[@]}" >/dev/null ||
+        die "could not install ${absent[*]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]: shows CMake's output only if it fails.
+configure() {
+    local folder=$1 generator=(-G Ninja) output
+    shift
+    [[ ! -e $folder/CMakeCache.txt ]] || generator=()
+    output=$(cmake -S "$root" -B "$folder" "${generator[@]}" "$@" 2>&1) || die "$output"
+}
+
+# compile FOLDER [TARGET...]
+compile() {
+    local folder=$1
+    shift
+    cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+        ${1:+--target} "$@" >&2
+}
+
+# build_teasim [MODEL...]: builds build/teasim and the workloads, with at least those core models.
+build_teasim() {
+    local models model
+    models=$(sed -n 's/^TEASIM_MODELS:[A-Z]*=//p' "$root/build/CMakeCache.txt" 2>/dev/null || true)
+    for model in default "$@"; do
+        [[ $models == all || ";$models;" == *";$model;"* ]] || models+=${models:+;}$model
+    done
+    install_packages build
+    configure "$root/build" -DTEASIM_MODELS="$models"
+    compile "$root/build" teasim workloads
+}
