@@ -23,6 +23,7 @@ function(teasim_library name)
   add_library(teasim_${name} STATIC ${sources})
   target_link_libraries(teasim_${name} PUBLIC teasim_options ${arg_USES})
   teasim_warnings(teasim_${name})
+  set_property(GLOBAL APPEND PROPERTY TEASIM_LIBRARIES teasim_${name})
 endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.
