@@ -1,0 +1,121 @@
+/* A hart's architectural state, its control registers and its traps. */
+#ifndef TEASIM_SIM_ISA_HART_H
+#define TEASIM_SIM_ISA_HART_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum hart_mode { MODE_USER = 0, MODE_MACHINE = 3 };
+
+enum hart_register {
+    REG_ZERO,
+    REG_RA,
+    REG_SP,
+    REG_GP,
+    REG_TP,
+    REG_T0,
+    REG_A0 = 10,
+    REG_A1,
+    REG_A2,
+    REG_A3,
+    REG_A4,
+    REG_A5,
+    REG_A6,
+    REG_A7,
+    REG_F0 = 32,
+    HART_REGISTERS = 64,
+};
+
+enum csr_number {
+    CSR_FFLAGS = 0x001,
+    CSR_FRM = 0x002,
+    CSR_FCSR = 0x003,
+    CSR_SATP = 0x180,
+    CSR_MSTATUS = 0x300,
+    CSR_MISA = 0x301,
+    CSR_MIE = 0x304,
+    CSR_MTVEC = 0x305,
+    CSR_MCOUNTEREN = 0x306,
+    CSR_MSCRATCH = 0x340,
+    CSR_MEPC = 0x341,
+    CSR_MCAUSE = 0x342,
+    CSR_MTVAL = 0x343,
+    CSR_MIP = 0x344,
+    CSR_MCYCLE = 0xb00,
+    CSR_MINSTRET = 0xb02,
+    CSR_CYCLE = 0xc00,
+    CSR_TIME = 0xc01,
+    CSR_INSTRET = 0xc02,
+    CSR_MHARTID = 0xf14,
+};
+
+enum mstatus_field {
+    MSTATUS_MIE = 1 << 3,
+    MSTATUS_MPIE = 1 << 7,
+    MSTATUS_MPP = 3 << 11,
+    MSTATUS_FS = 3 << 13, /* floating-point instructions are illegal while it is clear */
+    MSTATUS_MPRV = 1 << 17,
+};
+
+enum trap_cause {
+    CAUSE_FETCH_ACCESS = 1,
+    CAUSE_ILLEGAL_INSTRUCTION = 2,
+    CAUSE_BREAKPOINT = 3,
+    CAUSE_LOAD_MISALIGNED = 4,
+    CAUSE_LOAD_ACCESS = 5,
+    CAUSE_STORE_MISALIGNED = 6,
+    CAUSE_STORE_ACCESS = 7,
+    CAUSE_USER_ECALL = 8,
+    CAUSE_MACHINE_ECALL = 11,
+    CAUSE_FETCH_PAGE_FAULT = 12,
+    CAUSE_LOAD_PAGE_FAULT = 13,
+    CAUSE_STORE_PAGE_FAULT = 15,
+};
+
+/* Bits of mie and mip. An interrupt's cause is CAUSE_INTERRUPT | its number. */
+enum interrupt_number { INTERRUPT_SOFTWARE = 3, INTERRUPT_TIMER = 7, INTERRUPT_SAMPLER = 16 };
+
+#define CAUSE_INTERRUPT (UINT64_C(1) << 63)
+
+struct trap {
+    uint64_t cause; /* as mcause */
+    uint64_t value; /* as mtval */
+    uint64_t pc;    /* as mepc */
+};
+
+/* Plain data: copy it freely. Set a CSR's field directly only to a value that the CSR can hold. */
+struct hart_state {
+    union {
+        uint64_t registers[HART_REGISTERS]; /* numbered as in trace_commit.rd */
+        struct {
+            uint64_t x[32]; /* x[0] must stay 0 */
+            uint64_t f[32];
+        };
+    };
+    uint64_t pc;
+    uint8_t mode; /* enum hart_mode */
+    uint8_t fflags, frm;
+    uint64_t mstatus; /* only the bits of enum mstatus_field count */
+    uint64_t mie, mtvec, mscratch, mepc, mcause, mtval, satp, mhartid;
+    uint64_t mip;                  /* levels, which the owner of the CLINT sets */
+    uint64_t cycle, time, instret; /* each emulated instruction that completes adds 1 to each */
+    uint64_t host_traps;           /* as CORE_CSR_HOST_TRAPS */
+    uint64_t reservation;          /* the physical line that lr reserved, or 0 */
+};
+
+/* The state after reset: machine mode, every trap sent to the host, and all else 0. */
+void hart_reset(struct hart_state *hart);
+
+/* A CSR as machine mode sees it. Each returns false if there is no such CSR. Writing applies the
+ * CSR's rules for legal values; it also sets mhartid and time, which a guest cannot. */
+bool hart_read_csr(const struct hart_state *hart, unsigned number, uint64_t *value);
+bool hart_write_csr(struct hart_state *hart, unsigned number, uint64_t value);
+
+/* Whether the hart must take an interrupt before its next instruction, and if so which. */
+bool hart_pending_interrupt(const struct hart_state *hart, struct trap *trap);
+
+/* Drops the reservation and enters the handler at mtvec. If `host_traps` sends the trap to the
+ * host, it instead returns false and leaves the CSRs alone, with `pc` at the trap's. */
+bool hart_take_trap(struct hart_state *hart, const struct trap *trap);
+
+#endif
