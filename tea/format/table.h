@@ -7,9 +7,9 @@
 #define TEASIM_TEA_FORMAT_TABLE_H
 
 #include "base/error.h"
+#include "tea/format/json.h"
 #include "tea/format/terminal.h"
 
-#include <cjson/cJSON.h>
 #include <stdint.h>
 
 enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
@@ -49,10 +49,5 @@ void table_drawing(struct table *table, const char *drawing, unsigned width);
 
 /* Writes what is left, and frees the table. */
 void table_finish(struct table *table);
-
-/* Adds a string of any bytes to a JSON object; NULL adds null. */
-void json_add_text(cJSON *object, const char *key, const char *text);
-/* Prints a document that is not a table, and frees it. */
-void json_print(FILE *out, cJSON *document);
 
 #endif

@@ -26,6 +26,8 @@ char *text_fit(const char *printable, unsigned width);
 /* Each writes into `buffer` and returns it. */
 const char *text_grouped(uint64_t value, char buffer[TEXT_NUMBER_SIZE]); /* "1,234,567" */
 const char *text_percent(double share, char buffer[TEXT_NUMBER_SIZE]);   /* "12.3%" */
+/* For machines: every digit of a whole number, and 12 digits of any other. */
+const char *text_exact(double value, char buffer[TEXT_NUMBER_SIZE]);
 /* Three digits and an SI prefix: "12.3 uJ". */
 const char *text_si(double value, const char *unit, char buffer[TEXT_NUMBER_SIZE]);
 

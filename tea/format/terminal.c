@@ -1,0 +1,72 @@
+#include "tea/format/terminal.h"
+
+#include "tea/format/text.h"
+
+#include <glib.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { USUAL_WIDTH = 80, LEAST_WIDTH = 40, WIDEST_PARAGRAPH = 100 };
+
+static unsigned detect_width(int descriptor) {
+    const char *columns = g_getenv("COLUMNS");
+    guint64 wanted = 0;
+    if (columns && g_ascii_string_to_unsigned(columns, 10, 1, UINT16_MAX, &wanted, NULL))
+        return wanted;
+    struct winsize size;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
+    return USUAL_WIDTH;
+}
+
+struct terminal terminal_detect(FILE *out) {
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool plain = (no_colour && *no_colour) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
+    unsigned width = detect_width(fileno(out));
+    return (struct terminal){
+        .out = out,
+        .width = MAX(width, LEAST_WIDTH),
+        .colour = !plain && isatty(fileno(out)),
+    };
+}
+
+static __attribute__((format(printf, 1, 0))) char *format_printable(const char *format,
+                                                                    va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return text_printable(text);
+}
+
+void terminal_heading(const struct terminal *terminal, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = format_printable(format, arguments);
+    va_end(arguments);
+    fprintf(terminal->out, terminal->colour ? "\033[1m%s\033[0m\n" : "%s\n", text);
+}
+
+void terminal_paragraph(const struct terminal *terminal, const char *lead, const char *format,
+                        ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = format_printable(format, arguments);
+    va_end(arguments);
+
+    unsigned indent = text_width(lead);
+    unsigned column = indent;
+    fputs(lead, terminal->out);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word; word++) {
+        unsigned width = text_width(*word);
+        if (word > words && column + 1 + width > MIN(terminal->width, WIDEST_PARAGRAPH)) {
+            fprintf(terminal->out, "\n%*s", (int)indent, "");
+            column = indent;
+        } else if (word > words) {
+            fputc(' ', terminal->out);
+            column++;
+        }
+        fputs(*word, terminal->out);
+        column += width;
+    }
+    fputc('\n', terminal->out);
+}
