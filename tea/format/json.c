@@ -13,8 +13,7 @@ cJSON *json_text(const char *text) {
 }
 
 cJSON *json_number(double value) {
-    char digits[TEXT_NUMBER_SIZE];
-    return isfinite(value) ? cJSON_CreateRaw(text_exact(value, digits)) : cJSON_CreateNull();
+    return isfinite(value) ? cJSON_CreateRaw(text_exact(value).text) : cJSON_CreateNull();
 }
 
 void json_add_text(cJSON *object, const char *key, const char *text) {

@@ -74,12 +74,13 @@ static double axis_pixel(const struct axis *axis, double value) {
     return axis->from + along * (axis->to - axis->from);
 }
 
-static const char *tick_label(double value, char buffer[TEXT_NUMBER_SIZE]) {
+static struct number_text tick_label(double value) {
     static const char *const suffixes[] = {"", "k", "M", "G", "T"};
     size_t suffix = 0;
     for (; fabs(value) >= 1000 && suffix + 1 < G_N_ELEMENTS(suffixes); suffix++) value /= 1000;
-    g_snprintf(buffer, TEXT_NUMBER_SIZE, "%g%s", value, suffixes[suffix]);
-    return buffer;
+    struct number_text label;
+    g_snprintf(label.text, sizeof label.text, "%g%s", value, suffixes[suffix]);
+    return label;
 }
 
 /* Drawing */
@@ -101,14 +102,12 @@ static void draw_grid(FILE *out, const struct axis *axis, bool across, double ne
     for (long tick = lround(ceil(axis->low / axis->step - 1e-9)); tick <= last; tick++) {
         double value = axis->log ? pow(10, (double)tick) : (double)tick * axis->step;
         double pixel = axis_pixel(axis, value);
-        char label[TEXT_NUMBER_SIZE];
-        tick_label(value, label);
         if (across) {
             draw_rule(out, pixel, near, pixel, far, false);
-            draw_text(out, pixel, near + 16, "text-anchor=\"middle\"", label);
+            draw_text(out, pixel, near + 16, "text-anchor=\"middle\"", tick_label(value).text);
         } else {
             draw_rule(out, near, pixel, far, pixel, false);
-            draw_text(out, near - 6, pixel + 4, "text-anchor=\"end\"", label);
+            draw_text(out, near - 6, pixel + 4, "text-anchor=\"end\"", tick_label(value).text);
         }
     }
 }

@@ -73,29 +73,17 @@ void table_add_column(struct table *table, struct table_column column) {
     g_array_append_val(table->columns, added);
 }
 
-/* Text */
+/* Aligned text */
 
-static void text_add(struct table *table, struct column *column, const char *text, unsigned width) {
+static void aligned_add(struct table *table, struct column *column, const char *text,
+                        unsigned width) {
     struct cell cell = {g_string_chunk_insert(table->strings, text), width};
     g_array_append_val(table->cells, cell);
     column->width = MAX(column->width, width);
 }
 
-static const char *text_number(const struct table_column *column, double value,
-                               char buffer[TEXT_NUMBER_SIZE]) {
-    if (column->kind == TABLE_SHARE) return text_percent(value, buffer);
-    double scale = pow(10, column->decimals);
-    double scaled = round(fabs(value) * scale);
-    if (scaled >= 1e18) return text_exact(value, buffer);
-    char whole[TEXT_NUMBER_SIZE];
-    g_snprintf(buffer, TEXT_NUMBER_SIZE, "%s%s%s%.*u", value < 0 && scaled > 0 ? "-" : "",
-               text_grouped((uint64_t)(scaled / scale), whole), column->decimals ? "." : "",
-               (int)column->decimals, (unsigned)fmod(scaled, scale));
-    return buffer;
-}
-
 /* Narrows the widest name, a column at a time, until the table fits or no name can give. */
-static void text_shrink(struct table *table) {
+static void aligned_shrink(struct table *table) {
     unsigned total = 0;
     for (unsigned i = 0; i < table->columns->len; i++)
         if (column_at(table, i)->spec.heading) total += column_at(table, i)->width + GAP;
@@ -111,7 +99,7 @@ static void text_shrink(struct table *table) {
     }
 }
 
-static void text_append_cell(GString *line, const struct column *column, struct cell cell) {
+static void aligned_append_cell(GString *line, const struct column *column, struct cell cell) {
     g_autofree char *shortened = NULL;
     if (cell.width > column->width) {
         shortened = text_fit(cell.text, column->width);
@@ -123,8 +111,8 @@ static void text_append_cell(GString *line, const struct column *column, struct 
                            GAP + (right ? 0 : padding), "");
 }
 
-static void text_write(struct table *table) {
-    text_shrink(table);
+static void aligned_write(struct table *table) {
+    aligned_shrink(table);
     g_autoptr(GString) line = g_string_new(NULL);
     unsigned next = 0;
     for (size_t row = 0; row <= table->rows; row++) {
@@ -132,7 +120,7 @@ static void text_write(struct table *table) {
         for (unsigned i = 0; i < table->columns->len; i++) {
             const struct column *column = column_at(table, i);
             if (!column->spec.heading) continue;
-            text_append_cell(line, column, g_array_index(table->cells, struct cell, next++));
+            aligned_append_cell(line, column, g_array_index(table->cells, struct cell, next++));
         }
         bool bold = row == 0 && table->terminal.colour;
         fprintf(table->terminal.out, bold ? "\033[1m%s\033[0m\n" : "%s\n", g_strchomp(line->str));
@@ -201,7 +189,7 @@ static void begin(struct table *table) {
     for (unsigned i = 0; i < table->columns->len; i++) {
         struct column *column = column_at(table, i);
         if (table->format == TABLE_TEXT && column->spec.heading)
-            text_add(table, column, column->spec.heading, text_width(column->spec.heading));
+            aligned_add(table, column, column->spec.heading, text_width(column->spec.heading));
         if (table->format == TABLE_CSV && column->spec.key) csv_add_text(table, column->spec.key);
     }
     if (table->format == TABLE_CSV) csv_end_line(table);
@@ -228,7 +216,7 @@ static void end_cell(struct table *table) {
 
 void table_drawing(struct table *table, const char *drawing, unsigned width) {
     struct column *column = begin_cell(table);
-    if (column && table->format == TABLE_TEXT) text_add(table, column, drawing, width);
+    if (column && table->format == TABLE_TEXT) aligned_add(table, column, drawing, width);
     if (column && table->format == TABLE_CSV) csv_add(table, "");
     if (column && table->format == TABLE_JSON) json_add(table, &column->spec, NULL);
     end_cell(table);
@@ -248,7 +236,8 @@ void table_string(struct table *table, const char *text) {
         json_add(table, &column->spec, json_text(text));
     } else if (column) {
         g_autofree char *printable = text_printable(text);
-        if (table->format == TABLE_TEXT) text_add(table, column, printable, text_width(printable));
+        if (table->format == TABLE_TEXT)
+            aligned_add(table, column, printable, text_width(printable));
         if (table->format == TABLE_CSV) csv_add_text(table, printable);
     }
     end_cell(table);
@@ -259,20 +248,21 @@ void table_number(struct table *table, double value) {
         table_empty(table);
         return;
     }
-    char digits[TEXT_NUMBER_SIZE];
     struct column *column = begin_cell(table);
     if (column && table->format == TABLE_TEXT) {
-        text_number(&column->spec, value, digits);
-        text_add(table, column, digits, strlen(digits));
+        struct number_text digits = column->spec.kind == TABLE_SHARE
+                                        ? text_percent(value)
+                                        : text_decimal(value, column->spec.decimals);
+        aligned_add(table, column, digits.text, strlen(digits.text));
     }
-    if (column && table->format == TABLE_CSV) csv_add(table, text_exact(value, digits));
+    if (column && table->format == TABLE_CSV) csv_add(table, text_exact(value).text);
     if (column && table->format == TABLE_JSON) json_add(table, &column->spec, json_number(value));
     end_cell(table);
 }
 
 void table_finish(struct table *table) {
     if (table->rows == 0) begin(table);
-    if (table->format == TABLE_TEXT) text_write(table);
+    if (table->format == TABLE_TEXT) aligned_write(table);
     if (table->format == TABLE_JSON) fputs("\n]}\n", table->terminal.out);
     cJSON_Delete(table->summary);
     g_array_free(table->cells, TRUE);

@@ -3,8 +3,7 @@
 #include <glib.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include <stdarg.h>
 #include <string.h>
 
 enum { TAB_STOP = 4 };
@@ -94,38 +93,38 @@ char *text_fit(const char *printable, unsigned width) {
     return g_strdup_printf("%.*s..%s", (int)(head_end - printable), printable, tail);
 }
 
-const char *text_grouped(uint64_t value, char buffer[TEXT_NUMBER_SIZE]) {
-    char digits[TEXT_NUMBER_SIZE];
-    int length = snprintf(digits, sizeof digits, "%" PRIu64, value);
-    char *end = buffer;
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0) *end++ = ',';
-        *end++ = digits[i];
-    }
-    *end = '\0';
-    return buffer;
+static __attribute__((format(printf, 1, 2))) struct number_text formatted(const char *format, ...) {
+    struct number_text result;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
 }
 
-const char *text_percent(double share, char buffer[TEXT_NUMBER_SIZE]) {
-    g_snprintf(buffer, TEXT_NUMBER_SIZE, "%.1f%%", 100 * share);
-    return buffer;
+struct number_text text_percent(double share) {
+    return formatted("%.1f%%", 100 * share);
 }
 
-const char *text_exact(double value, char buffer[TEXT_NUMBER_SIZE]) {
-    if (value == trunc(value) && fabs(value) < 1e18) {
-        g_snprintf(buffer, TEXT_NUMBER_SIZE, "%" PRId64, (int64_t)value);
-    } else {
-        g_snprintf(buffer, TEXT_NUMBER_SIZE, "%.12g", value);
-    }
-    return buffer;
+struct number_text text_decimal(double value, unsigned decimals) {
+    double scale = pow(10, decimals);
+    double scaled = round(fabs(value) * scale);
+    if (!(scaled < 1e18)) return text_exact(value);
+    return formatted("%s%s%s%.*u", value < 0 && scaled > 0 ? "-" : "",
+                     number_grouped((uint64_t)(scaled / scale)).text, decimals ? "." : "",
+                     (int)decimals, (unsigned)fmod(scaled, scale));
 }
 
-const char *text_si(double value, const char *unit, char buffer[TEXT_NUMBER_SIZE]) {
+struct number_text text_si(double value, const char *unit) {
     static const char *const prefixes[] = {"a", "f", "p", "n", "u", "m", "", "k", "M", "G", "T"};
     size_t prefix = 6;
     for (; value != 0 && fabs(value) < 0.9995 && prefix > 0; prefix--) value *= 1000;
     for (; fabs(value) >= 999.5 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++) value /= 1000;
     int decimals = (fabs(value) < 9.995) + (fabs(value) < 99.95);
-    g_snprintf(buffer, TEXT_NUMBER_SIZE, "%.*f %s%s", decimals, value, prefixes[prefix], unit);
-    return buffer;
+    return formatted("%.*f %s%s", decimals, value, prefixes[prefix], unit);
+}
+
+struct number_text text_exact(double value) {
+    if (value == trunc(value) && fabs(value) < 1e18) return formatted("%" PRId64, (int64_t)value);
+    return formatted("%.12g", value);
 }

@@ -3,9 +3,7 @@
 #ifndef TEASIM_TEA_FORMAT_TEXT_H
 #define TEASIM_TEA_FORMAT_TEXT_H
 
-#include <stdint.h>
-
-enum { TEXT_NUMBER_SIZE = 32 };
+#include "base/number.h"
 
 /* Valid UTF-8. A byte that is not part of a valid sequence is read as Latin-1. */
 char *text_utf8(const char *text);
@@ -23,12 +21,13 @@ unsigned text_width(const char *printable);
 /* Printable text of `width` columns at most, with ".." in place of its middle if need be. */
 char *text_fit(const char *printable, unsigned width);
 
-/* Each writes into `buffer` and returns it. */
-const char *text_grouped(uint64_t value, char buffer[TEXT_NUMBER_SIZE]); /* "1,234,567" */
-const char *text_percent(double share, char buffer[TEXT_NUMBER_SIZE]);   /* "12.3%" */
-/* For machines: every digit of a whole number, and 12 digits of any other. */
-const char *text_exact(double value, char buffer[TEXT_NUMBER_SIZE]);
+/* "12.3%" */
+struct number_text text_percent(double share);
+/* Rounded, with its digits grouped: "-1,234.5". */
+struct number_text text_decimal(double value, unsigned decimals);
 /* Three digits and an SI prefix: "12.3 uJ". */
-const char *text_si(double value, const char *unit, char buffer[TEXT_NUMBER_SIZE]);
+struct number_text text_si(double value, const char *unit);
+/* For machines: every digit of a whole number, and 12 digits of any other. */
+struct number_text text_exact(double value);
 
 #endif
