@@ -1,0 +1,1 @@
+teasim_library(memory USES teasim_base)
