@@ -1,0 +1,49 @@
+/* Turns what a machine sends to a sink into a profile. */
+#ifndef TEASIM_TEA_ATTRIBUTE_RECORDER_H
+#define TEASIM_TEA_ATTRIBUTE_RECORDER_H
+
+#include "tea/profile/profile.h"
+#include "tea/sink.h"
+#include "tea/symbols/symbols.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { RECORDER_MAX_PERIODS = 16 };
+#define RECORDER_MAX_PERIOD (UINT64_C(1) << 40)
+
+/* What it points to must outlive the recorder. */
+struct recorder_options {
+    unsigned cores; /* 1 to SINK_MAX_CORES */
+    /* Each period, from 1 to RECORDER_MAX_PERIOD, feeds TEA and every baseline. */
+    uint64_t periods[RECORDER_MAX_PERIODS];
+    size_t period_count;
+    bool jitter;
+    bool bare_metal;    /* traps go through mtvec */
+    const char *region; /* the FUNCTION whose calls are instances for folding, or NULL */
+    struct symbols_options symbols;
+};
+
+struct recorder;
+
+struct recorder *recorder_create(const struct recorder_options *options);
+void recorder_destroy(struct recorder *recorder);
+
+/* Lives as long as the recorder. */
+struct sink *recorder_sink(struct recorder *recorder);
+
+/* As symbols_describe(), for an address in a process as it is mapped now. Free with g_free(). */
+char *recorder_describe(struct recorder *recorder, unsigned process, uint64_t address);
+
+/* Call it once, with every window closed. It copies `run`, where NULL stands for "" and where it
+ * fills in `version`, `cores`, `region` and `paths_truncated` itself. The caller saves the result
+ * with profile_write() and frees it; it does not depend on the recorder. */
+struct profile *recorder_finish(struct recorder *recorder, const struct profile_run *run,
+                                const struct profile_setting *settings, size_t setting_count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,312 @@
+/* A profile in memory: plain tables that refer to each other by index, as in its file.
+ *
+ * In a profile from profile_read() or recorder_finish(), every index is in range, and is
+ * PROFILE_NONE only where its comment allows. Every string is valid UTF-8 and not NULL, but may
+ * hold control characters. Weights and counts are as measured: see profile_row_cycles() and
+ * `extrapolation`. */
+#ifndef TEASIM_TEA_PROFILE_PROFILE_H
+#define TEASIM_TEA_PROFILE_PROFILE_H
+
+#include "base/error.h"
+#include "tea/sink.h"
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PROFILE_NONE UINT32_MAX
+
+enum {
+    PROFILE_FORMAT = 1,
+    PROFILE_CYCLE = 840, /* the weight of one cycle: it divides evenly among 1 to 8 instructions */
+    PROFILE_SIGNATURES = 1 << TEA_EVENTS,
+    PROFILE_MAX_PATH_DEPTH = 1024, /* of a call path, and of a chain of inlined calls */
+    PROFILE_CURVE_STEPS = 100,
+};
+
+enum profile_source {
+    SOURCE_GOLDEN,
+    SOURCE_TEA,
+    SOURCE_NCI,
+    SOURCE_IBS,
+    SOURCE_SPE,
+    SOURCE_RIS,
+    PROFILE_SOURCES
+};
+
+enum profile_ending {
+    ENDING_EXITED,      /* the only complete one, whatever its status */
+    ENDING_CRASHED,     /* the guest died of a signal */
+    ENDING_LIMIT,       /* a cycle or instruction limit */
+    ENDING_INTERRUPTED, /* teasim was told to stop */
+    ENDING_FAILED,      /* the simulation could not go on: a deadlock, a mismatch */
+    PROFILE_ENDINGS
+};
+
+struct profile_run {
+    const char *program; /* its base name */
+    const char *command; /* the base name and the arguments, quoted for a shell */
+    const char *version; /* teasim's */
+    const char *preset;
+    uint32_t cores, width;
+    uint64_t frequency; /* Hz */
+    uint32_t ending;    /* enum profile_ending */
+    uint32_t status;    /* the exit status that teasim gave */
+    const char *reason; /* why it is incomplete, or "" */
+    const char *roi;    /* the --roi function, or "" */
+    const char *region; /* the --region function, or "" */
+    uint64_t skipped;   /* --skip */
+    /* Of a sampled run: the instructions, emulated ones too, that its windows stand for; else 0. */
+    uint64_t represented_instructions;
+    uint32_t paths_truncated; /* 1 if some call paths start at `[truncated]` for want of room */
+};
+
+/* Every run-time setting of the machine, defaults included, in one spelling for each value. */
+struct profile_setting {
+    const char *key, *value;
+};
+
+struct profile_thread {
+    uint32_t process; /* 0 is the main program */
+    uint32_t id;      /* the guest's */
+    const char *name; /* its program's base name; or "[idle]", which is in process 0 */
+};
+
+struct profile_object {
+    const char *name;     /* the file's base name, "[anonymous]", "[idle]" or "[truncated]" */
+    const char *path;     /* on the recording host, or "" */
+    const char *build_id; /* hexadecimal, or "" */
+};
+
+struct profile_file {
+    const char *path;
+};
+
+/* The lines of executed functions, ordered by file and number; absent if the file was. */
+struct profile_line {
+    uint32_t file, number;
+    const char *text; /* without its line ending */
+};
+
+/* A source line. One inside an inlined function leads, through `caller`, to a line of the
+ * function that holds the instruction. */
+struct profile_location {
+    uint32_t file, line;
+    const char *inlined; /* the inlined function that the line is in, demangled; or "" */
+    uint32_t caller;     /* the lower-numbered location that called `inlined`, or PROFILE_NONE */
+};
+
+/* Every instruction has one. Without a symbol, it is named like "libc.so.6+0x2a4f0". */
+struct profile_function {
+    uint32_t object;
+    const char *name;   /* demangled and whole; "puts@plt" for a stub */
+    const char *symbol; /* as in the symbol table, or "" */
+    uint64_t address, size;
+    uint32_t location; /* of its first line, or PROFILE_NONE */
+    /* Derived: its instructions. */
+    uint32_t first_instruction, instruction_count;
+};
+
+/* All the instructions of each function that ran, ordered by function and address. */
+struct profile_instruction {
+    uint32_t function;
+    uint64_t address; /* as objdump shows it */
+    uint32_t bits;
+    const char *text;  /* "ld a5, 0(a5)"; a jump shows its target's address */
+    uint32_t location; /* or PROFILE_NONE */
+};
+
+/* A node of the call tree: the call made by `call`, which itself ran under `parent`. The frames of
+ * a row, innermost first, are its instruction, then each `call` up to the root. A function may
+ * appear more than once in a path, though deep recursion is folded. */
+struct profile_path {
+    uint32_t parent; /* lower-numbered, or PROFILE_NONE */
+    uint32_t call;   /* an instruction: a call, a tail call, or one that a signal interrupted */
+};
+
+/* Golden is sampler 0. Then, for each period in the order given, come the others in the order of
+ * enum profile_source. */
+struct profile_sampler {
+    uint32_t source;  /* enum profile_source */
+    uint64_t period;  /* 1 for golden */
+    uint32_t jitter;  /* 0 or 1 */
+    uint64_t samples; /* taken, dropped ones included; for golden, the cycles */
+    /* Derived. */
+    const struct profile_row *rows;
+    size_t row_count;
+    double cycles_per_weight; /* scales its rows to the profile's `cycles` */
+};
+
+/* Ordered by sampler. No two rows agree in all of the first six fields. */
+struct profile_row {
+    uint32_t sampler, core, thread;
+    uint32_t path; /* or PROFILE_NONE, in the outermost function */
+    uint32_t instruction;
+    uint32_t signature; /* reduced to the events that the sampler sees */
+    uint64_t weight;    /* PROFILE_CYCLE for each cycle or sample */
+    /* The rest is golden's alone. */
+    uint64_t count;    /* executions: commits, and the traps of an ecall */
+    uint64_t squashed; /* dispatched instructions that it caused to be thrown away */
+    uint64_t contention[CONTENTION_CAUSES]; /* whole cycles, out of `weight` */
+};
+
+/* What one thread did on one core. */
+struct profile_total {
+    uint32_t core, thread;
+    uint64_t cycles, instructions;
+    uint64_t counters[SINK_COUNTERS];
+};
+
+/* Golden's cycles by state. Idle cycles are drained. */
+struct profile_state {
+    uint32_t core, thread;
+    uint32_t state; /* enum tea_state */
+    uint32_t signature;
+    uint64_t weight;
+};
+
+/* The timeline: at most 256 slices for each core, ordered by core and time. Time counts the
+ * core's cycles inside windows. A core's slices are equally long but for the last. */
+struct profile_slice {
+    uint32_t core;
+    uint64_t start, cycles, instructions;
+    uint64_t counters[SINK_COUNTERS];
+};
+
+/* Golden's stack in a slice, ordered by slice. */
+struct profile_slice_part {
+    uint32_t slice, signature;
+    uint64_t weight;
+};
+
+/* The windows of a sampled run. Neighbours are merged in a very long one. */
+struct profile_window {
+    uint64_t cycles, instructions;
+};
+
+/* An instruction's coherence misses on one cache line. */
+struct profile_conflict {
+    uint64_t line;      /* virtual address */
+    const char *symbol; /* the variables in the line, as "counters+0x40"; or "" */
+    uint32_t core, thread, instruction;
+    uint64_t misses, cycles;
+};
+
+/* How far a call of the --region function has come. */
+struct profile_progress {
+    uint64_t cycles, instructions;
+    uint64_t counters[SINK_COUNTERS];
+};
+
+/* A finished call of the --region function. */
+struct profile_instance {
+    uint32_t thread;
+    struct profile_progress total;
+};
+
+/* A TEA sample, at the first period, that fell in an instance. */
+struct profile_fold_sample {
+    uint32_t instance, instruction, signature;
+    struct profile_progress since_entry;
+};
+
+/* The exact progress of a thread's instances, summed over a group of about equal length, at
+ * `step` / PROFILE_CURVE_STEPS of each one's length. Ordered by group and step; a group has every
+ * step from 1 to PROFILE_CURVE_STEPS. */
+struct profile_curve_point {
+    uint32_t thread, group, instances, step;
+    struct profile_progress sum;
+};
+
+struct profile {
+    struct profile_run run;
+
+    struct profile_setting *settings;
+    struct profile_thread *threads;
+    struct profile_object *objects;
+    struct profile_file *files;
+    struct profile_line *lines;
+    struct profile_location *locations;
+    struct profile_function *functions;
+    struct profile_instruction *instructions;
+    struct profile_path *paths;
+    struct profile_sampler *samplers;
+    struct profile_row *rows;
+    struct profile_total *totals;
+    struct profile_state *states;
+    struct profile_slice *slices;
+    struct profile_slice_part *slice_parts;
+    struct profile_window *windows;
+    struct profile_conflict *conflicts;
+    struct profile_instance *instances;
+    struct profile_fold_sample *fold_samples;
+    struct profile_curve_point *curve_points;
+    size_t setting_count, thread_count, object_count, file_count, line_count, location_count,
+        function_count, instruction_count, path_count, sampler_count, row_count, total_count,
+        state_count, slice_count, slice_part_count, window_count, conflict_count, instance_count,
+        fold_sample_count, curve_point_count;
+
+    /* Derived. In a sampled run `cycles` and `executed` are estimates of the whole run, and any
+     * other count or weight times `extrapolation` is one. */
+    bool complete, estimated;
+    double extrapolation; /* 1 unless `estimated` */
+    double cycles;        /* of all cores together, idle ones too: what each sampler sums to */
+    double cycles_margin; /* half the 95% confidence interval; 0 if exact, NAN if unknown */
+    double elapsed;       /* cycles of the core that has most */
+    double executed;      /* instructions */
+
+    struct profile_strings *strings;
+};
+
+/* Returns NULL and fills `error` unless `path` holds a sound profile of a format that we know. */
+struct profile *profile_read(const char *path, struct error *error);
+
+/* Replaces `path` by atomic rename. On failure, whatever was there is as it was. */
+bool profile_write(const struct profile *profile, const char *path, struct error *error);
+
+/* Whether profile_write() could create `path` now. It leaves nothing behind. */
+bool profile_check_writable(const char *path, struct error *error);
+
+/* To build a profile: start with profile_new(), give it tables from g_malloc() and strings that
+ * outlive it or come from profile_string(), then call profile_derive(). That checks all that this
+ * file promises, and fills in the derived fields. */
+struct profile *profile_new(void);
+const char *profile_string(struct profile *profile, const char *text); /* UTF-8, else Latin-1 */
+bool profile_derive(struct profile *profile, struct error *error);
+void profile_free(struct profile *profile);
+
+static inline double profile_row_cycles(const struct profile *profile,
+                                        const struct profile_row *row) {
+    /* Dividing keeps golden's whole cycles whole. */
+    if (row->sampler == 0) return (double)row->weight / PROFILE_CYCLE * profile->extrapolation;
+    return (double)row->weight * profile->samplers[row->sampler].cycles_per_weight;
+}
+
+/* A `period` of 0 means the first. Returns NULL if the run had no such sampler. */
+const struct profile_sampler *profile_find_sampler(const struct profile *profile,
+                                                   enum profile_source source, uint64_t period);
+
+/* Each returns NULL if the profile lacks it. */
+const char *profile_find_line(const struct profile *profile, uint32_t file, uint32_t number);
+const char *profile_find_setting(const struct profile *profile, const char *key);
+
+const char *profile_source_name(enum profile_source source); /* "golden", "tea", ... */
+unsigned profile_source_events(enum profile_source source);  /* the signature bits that it sees */
+const char *profile_event_name(enum tea_event event);        /* "DR-L1", ... */
+const char *profile_state_name(enum tea_state state);        /* "compute", ... */
+const char *profile_counter_name(unsigned counter);          /* "branch-misses", ... */
+
+struct signature_name {
+    char text[64];
+};
+
+/* "Base", or as "ST-L1+ST-LLC". */
+struct signature_name profile_signature_name(unsigned signature);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+/* Where a simulated machine sends its trace, and all else that a profile needs from it.
+ *
+ * Calls come from one host thread at a time, and none can fail. A core is either running a
+ * thread, between resume() and suspend(), or idle. Its cycles count only inside a window. The
+ * plainest run is: map, open_window, resume, record..., suspend, close_window. */
+#ifndef TEASIM_TEA_SINK_H
+#define TEASIM_TEA_SINK_H
+
+#include "tea/trace.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { SINK_MAX_CORES = 8 };
+
+/* The uncore's counters, kept for each core that causes the traffic. They follow the RTL's. */
+enum sink_counter {
+    COUNTER_LLC_ACCESSES = TRACE_COUNTERS,
+    COUNTER_LLC_MISSES,
+    COUNTER_DRAM_READS,  /* lines */
+    COUNTER_DRAM_WRITES, /* lines */
+    SINK_COUNTERS
+};
+
+/* How other cores delay a memory request. */
+enum contention_cause {
+    CONTENTION_QUEUEING,  /* it waited behind theirs, for DRAM or the LLC */
+    CONTENTION_EVICTION,  /* they had pushed its line out of the LLC */
+    CONTENTION_COHERENCE, /* they held its line, or had taken it away */
+    CONTENTION_CAUSES
+};
+
+struct sink_thread {
+    unsigned process; /* 0 is the main program, and co-runners follow; a restart keeps its number */
+    unsigned id;      /* as the guest's gettid(), or 0 on bare metal */
+};
+
+/* Part of a file, mapped as code. Anything else that runs is profiled under `[anonymous]`. */
+struct sink_mapping {
+    const char *path; /* on the host; the sink opens it before map() returns */
+    uint64_t address, size;
+    uint64_t offset; /* in the file, of the byte at `address` */
+};
+
+/* A call or a return: a jal or jalr, compressed or not, whose rd or rs1 is ra or t0. Other jumps
+ * may be reported too. */
+struct sink_jump {
+    uint64_t pc, target, sp;
+    uint32_t bits;
+};
+
+/* Fills in a core's running totals, up to the start of the cycle that it reports next, or that it
+ * is reporting. The sink calls it from within its own functions. */
+struct sink_counter_reader {
+    void (*read)(void *machine, unsigned core, uint64_t counters[SINK_COUNTERS]);
+    void *machine;
+};
+
+struct sink {
+    /* Comes first. Without it every counter reads 0. */
+    void (*attach)(struct sink *sink, struct sink_counter_reader reader);
+
+    /* A mapping replaces whatever it overlaps. Any range may be unmapped, mapped or not. */
+    void (*map)(struct sink *sink, unsigned process, const struct sink_mapping *mapping);
+    void (*unmap)(struct sink *sink, unsigned process, uint64_t address, uint64_t size);
+
+    /* A whole run is one window on each core; a region of interest or a sampled run has many.
+     * Records outside a window (a lead-in) must still be sent: they keep the call path. A window
+     * may open or close between any two records. Cycles that still wait for an instruction as it
+     * closes go to `resume_pc`, which is ignored if the core is idle. */
+    void (*open_window)(struct sink *sink, unsigned core);
+    void (*close_window)(struct sink *sink, unsigned core, uint64_t resume_pc);
+
+    /* A thread takes or leaves a core whose ROB is empty, or is abandoned at the run's end. A trap
+     * to the host after which the same thread goes on, as for most system calls, needs neither. */
+    void (*resume)(struct sink *sink, unsigned core, struct sink_thread thread, uint64_t sp);
+    void (*suspend)(struct sink *sink, unsigned core, uint64_t resume_pc);
+
+    /* The next cycles of a running core, sent before it steps past them; or of an idle one. */
+    void (*record)(struct sink *sink, unsigned core, const struct trace_record *record);
+    void (*idle)(struct sink *sink, unsigned core, uint64_t cycles);
+
+    /* The largest `repeat` that the core's next record may have, at least 1. It lets the sink
+     * read counters at the same cycles whether or not the machine jumps. idle() has no limit. */
+    uint64_t (*horizon)(struct sink *sink, unsigned core);
+
+    /* Other cores caused `cycles` of those that this one has spent since its last commit. They go
+     * to the next instruction to commit, up to as many as it waited. `line` is the virtual address
+     * fought over, for CONTENTION_COHERENCE; 0 if unknown. */
+    void (*contention)(struct sink *sink, unsigned core, enum contention_cause cause,
+                       uint64_t cycles, uint64_t line);
+
+    /* What moves a thread's call path beside its commits. The first is for the emulator alone;
+     * the others hold whether the thread is emulated or on a core. `pc` is where the signal
+     * interrupted it, and `sp` the stack pointer that it goes on with. Traps through mtvec, and
+     * mret, are followed from the records. */
+    void (*emulated_jump)(struct sink *sink, struct sink_thread thread,
+                          const struct sink_jump *jump);
+    void (*enter_signal)(struct sink *sink, struct sink_thread thread, uint64_t pc, uint64_t sp);
+    void (*leave_signal)(struct sink *sink, struct sink_thread thread, uint64_t sp);
+    void (*exit_thread)(struct sink *sink, struct sink_thread thread); /* once suspended */
+};
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

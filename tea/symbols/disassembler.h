@@ -1,0 +1,25 @@
+/* RV64GC instructions as text. */
+#ifndef TEASIM_TEA_SYMBOLS_DISASSEMBLER_H
+#define TEASIM_TEA_SYMBOLS_DISASSEMBLER_H
+
+#include <stdint.h>
+
+struct instruction_text {
+    char text[64];
+};
+
+struct disassembler;
+
+struct disassembler *disassembler_create(void);
+void disassembler_destroy(struct disassembler *disassembler);
+
+/* "ld a5, 0(a5)". A branch or jump shows its target's address, and what is no instruction shows as
+ * ".insn 0x...". */
+struct instruction_text disassemble(struct disassembler *disassembler, uint64_t address,
+                                    uint32_t bits);
+
+static inline unsigned instruction_length(uint32_t bits) {
+    return (bits & 3) == 3 ? 4 : 2;
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* Function names, as compilers write them and as users type them. */
+#ifndef TEASIM_TEA_SYMBOLS_NAMES_H
+#define TEASIM_TEA_SYMBOLS_NAMES_H
+
+#include <stdbool.h>
+
+/* A C++ or Rust symbol demangled, keeping any "@plt"; any other as it is. Free with g_free(). */
+char *function_name_demangle(const char *symbol);
+
+/* A demangled name without its return type, template arguments, parameters, clone suffix and
+ * "@plt": "ns::grid::step" for "void ns::grid<int>::step(int) [clone .isra.0]". Free with
+ * g_free(). */
+char *function_name_stem(const char *name);
+
+/* Whether a user's FUNCTION means this demangled name. It may leave out any of what the stem does,
+ * and leading scopes; so it matches every overload, instance and clone that it does not rule out.
+ */
+bool function_name_matches(const char *wanted, const char *name);
+
+#endif

@@ -1,0 +1,89 @@
+/* An ELF file's functions, variables and source lines. Addresses are link-time ones, as objdump
+ * shows them. Nothing here uses the network. */
+#ifndef TEASIM_TEA_SYMBOLS_SYMBOLS_H
+#define TEASIM_TEA_SYMBOLS_SYMBOLS_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All zeros will do. Lists end with NULL, and must outlive what is opened with them. */
+struct symbols_options {
+    const char *sysroot;            /* its /usr/lib/debug is searched last; or NULL */
+    const char *const *debug_dirs;  /* searched by build id and by debug link; or NULL */
+    const char *const *source_maps; /* each "OLD=NEW", for a source path's start; or NULL */
+};
+
+enum function_kind {
+    FUNCTION_PLAIN,
+    FUNCTION_STUB,   /* a PLT entry */
+    FUNCTION_BINDER, /* the PLT's header, which leads to the dynamic linker */
+};
+
+struct symbols_function {
+    uint64_t address, size;
+    const char *symbol; /* mangled; "puts@plt" for a stub; NULL if only .eh_frame knows of it */
+    enum function_kind kind;
+};
+
+/* A source line, and the function inlined there. */
+struct symbols_frame {
+    const char *file; /* with the source maps applied */
+    unsigned line;
+    const char *inlined; /* mangled; NULL in the outermost frame */
+};
+
+/* Whatever it hands out as const lives until symbols_close(). */
+struct symbols;
+
+/* Returns NULL and fills `error` if `path` is not a readable 64-bit ELF file. A stripped file is
+ * no error. `options` may be NULL. */
+struct symbols *symbols_open(const char *path, const struct symbols_options *options,
+                             struct error *error);
+void symbols_close(struct symbols *symbols);
+
+/* Hexadecimal, or "". */
+const char *symbols_build_id(const struct symbols *symbols);
+
+/* The address at which a byte of the file is loaded. Returns false if it is not. */
+bool symbols_address_of_offset(const struct symbols *symbols, uint64_t offset, uint64_t *address);
+
+/* The file's bytes from an address to its segment's end, or NULL. */
+const uint8_t *symbols_bytes(const struct symbols *symbols, uint64_t address, size_t *size);
+
+/* The function that holds an address, or NULL. Functions do not overlap. */
+const struct symbols_function *symbols_find_function(const struct symbols *symbols,
+                                                     uint64_t address);
+
+/* The functions that a user's FUNCTION means (see function_name_matches()): their number, with
+ * their entry addresses in `*entries`, to be freed with g_free(). A library's function is found
+ * through the file's stub for it. Returns 0 and fills `error`, with the nearest names, if none. */
+size_t symbols_resolve(const struct symbols *symbols, const char *name, uint64_t **entries,
+                       struct error *error);
+
+/* Fills at most `capacity` frames, innermost first, and returns how many: 0 without line data. */
+size_t symbols_find_frames(struct symbols *symbols, uint64_t address, struct symbols_frame *frames,
+                           size_t capacity);
+
+/* The variables that overlap a range, as "left, right" or "table+0x40"; NULL if none do. Free
+ * with g_free(). */
+char *symbols_name_variables(const struct symbols *symbols, uint64_t address, uint64_t size);
+
+/* "fir+0x18, fir.c:9", or as much of that as is known, down to "libc.so.6+0x2a4f0". Control
+ * characters are replaced. Free with g_free(). */
+char *symbols_describe(struct symbols *symbols, uint64_t address);
+
+/* Likewise for the code at `offset` in a file that is not open. NULL if it is no ELF file. */
+char *symbols_describe_offset(const char *path, uint64_t offset,
+                              const struct symbols_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
