@@ -1,0 +1,52 @@
+/* What the commands that run a program share: its options, the way it ends, and signals. */
+#ifndef TEASIM_CLI_GUEST_OPTIONS_H
+#define TEASIM_CLI_GUEST_OPTIONS_H
+
+#include "cli/command.h"
+#include "sim/linux/guest.h"
+
+/* Starts as zeros. */
+struct guest_flags {
+    const char *sysroot;
+    GPtrArray *environment;
+    uint64_t max_instructions; /* 0 is no limit */
+    bool strace, quiet;
+};
+
+/* Rows for a table of options. */
+/* clang-format off */
+#define GUEST_FLAG_OPTIONS(flags)                                                                  \
+    {"sysroot", 'L', "DIR", .text = &(flags).sysroot,                                              \
+     .help = "where a dynamic program's libraries are (default: the cross toolchain's)"},          \
+    {"env", .argument = "NAME=VALUE", .list = &(flags).environment,                                \
+     .help = "add to the program's fixed environment (repeatable)"},                               \
+    {"max-instructions", .argument = "N", .count = &(flags).max_instructions, .min = 1,            \
+     .help = "stop after N instructions"},                                                         \
+    {"strace", .flag = &(flags).strace, .help = "log system calls"},                               \
+    {"quiet", 'q', .flag = &(flags).quiet, .help = "write nothing on stderr but errors"}
+/* clang-format on */
+
+/* The options of a guest with one CPU, which borrow from `flags` and `arguments`. */
+bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct guest_options *options,
+                         struct error *error);
+void guest_flags_clear(struct guest_flags *flags);
+
+/* A guest_observer's `system_call`, for --strace. */
+void guest_print_system_call(void *context, const char *line);
+
+/* Says on stderr why the program ended, unless it exited. `place` describes the ending's pc, as
+ * "fir+0x18, fir.c:9", or is NULL. */
+void guest_print_ending(const char *program, const struct guest_ending *ending, const char *place);
+void guest_print_notices(const struct guest *guest);
+
+/* Whether a file is the same as an existing other one, by whatever name. */
+bool is_same_file(const char *a, const char *b);
+
+/* From now on SIGINT, SIGTERM and SIGHUP only interrupt a blocked system call and are noted; a
+ * repeat after a second or more ends teasim at once. SIGPIPE and SIGXFSZ are ignored. */
+void stop_signals_catch(void);
+
+/* The signal that has been noted, or 0. */
+int stop_signal(void);
+
+#endif

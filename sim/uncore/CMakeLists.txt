@@ -1,0 +1,1 @@
+teasim_library(uncore USES teasim_base teasim_memory)

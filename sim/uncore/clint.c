@@ -1,0 +1,45 @@
+#include "sim/uncore/clint.h"
+
+enum { MSIP = CLINT_BASE, MTIMECMP = CLINT_BASE + 0x4000, MTIME = CLINT_BASE + 0xbff8 };
+
+void clint_reset(struct clint *clint) {
+    for (unsigned hart = 0; hart < CLINT_HARTS; hart++) {
+        clint->software[hart] = false;
+        clint->compare[hart] = UINT64_MAX;
+    }
+}
+
+static bool is_software_byte(uint64_t address) {
+    return address - MSIP < 4 * CLINT_HARTS && address % 4 == 0;
+}
+
+static bool is_compare_byte(uint64_t address) {
+    return address - MTIMECMP < 8 * CLINT_HARTS;
+}
+
+static uint8_t read_byte(const struct clint *clint, uint64_t address, uint64_t now) {
+    const unsigned shift = address % 8 * 8;
+    if (is_software_byte(address)) return clint->software[(address - MSIP) / 4];
+    if (is_compare_byte(address)) return clint->compare[(address - MTIMECMP) / 8] >> shift;
+    return address - MTIME < 8 ? now >> shift : 0;
+}
+
+static void write_byte(struct clint *clint, uint64_t address, uint8_t value) {
+    const unsigned shift = address % 8 * 8;
+    if (is_software_byte(address)) clint->software[(address - MSIP) / 4] = value & 1;
+    if (is_compare_byte(address)) {
+        uint64_t *compare = &clint->compare[(address - MTIMECMP) / 8];
+        *compare = (*compare & ~(UINT64_C(0xff) << shift)) | (uint64_t)value << shift;
+    }
+}
+
+uint64_t clint_read(const struct clint *clint, uint64_t address, unsigned size, uint64_t now) {
+    uint64_t value = 0;
+    for (unsigned i = 0; i < size; i++)
+        value |= (uint64_t)read_byte(clint, address + i, now) << 8 * i;
+    return value;
+}
+
+void clint_write(struct clint *clint, uint64_t address, unsigned size, uint64_t value) {
+    for (unsigned i = 0; i < size; i++) write_byte(clint, address + i, value >> 8 * i);
+}
