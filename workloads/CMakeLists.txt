@@ -1,0 +1,35 @@
+# Guest programs, cross-compiled into the build's workloads/ folder.
+find_program(TEASIM_GUEST_CC riscv64-linux-gnu-gcc REQUIRED)
+add_custom_target(workloads ALL)
+
+# guest(NAME SOURCE FLAG...)
+function(guest name source)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+  add_custom_command(OUTPUT ${name}
+    COMMAND ${TEASIM_GUEST_CC} -O2 -g -Wall -Wextra -Wno-unknown-pragmas
+            $<$<BOOL:${TEASIM_WERROR}>:-Werror> -I${CMAKE_CURRENT_SOURCE_DIR}
+            ${source} ${ARGN} -o ${name}
+    DEPENDS ${source} workload.h events/kernel.inc
+    COMMENT "Building workload ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(workloads PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endfunction()
+
+# guests(PATTERN FLAG...): a program from each file that matches, under that file's name.
+function(guests pattern)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${pattern})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    guest(${name} ${source} ${ARGN})
+  endforeach()
+endfunction()
+
+guests(*.c -static -lm)
+guests(events/*.S -static -nostdlib -mno-relax -Wl,--no-relax -I${CMAKE_CURRENT_SOURCE_DIR}/events)
+guests(suite/*.c -static -lm)
+guests(parallel/*.c -static -pthread)
+
+guest(md-finite suite/md.c -static -lm -ffinite-math-only)
+guest(md-fast suite/md.c -static -lm -ffast-math)
+guest(fdtd-omp fdtd.c -lm -fopenmp)
+guest(resident parallel/chase.c -static -DRESIDENT)
+guest(false-sharing-padded parallel/false-sharing.c -static -pthread -DPADDED)

@@ -1,0 +1,6 @@
+/* ST-LLC: dependent loads of lines that no cache has held yet. */
+    .include "kernel.inc"
+
+program calls=1, pages=8
+
+dependent_loads stride=LINE
