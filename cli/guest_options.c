@@ -43,10 +43,6 @@ void guest_print_ending(const char *program, const struct guest_ending *ending, 
     command_say("%s: %s%s%s", program, text->str, *ending->detail ? ": " : "", ending->detail);
 }
 
-void guest_print_notices(const struct guest *guest) {
-    for (size_t i = 0; guest_notice(guest, i); i++) command_say("%s", guest_notice(guest, i));
-}
-
 bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&

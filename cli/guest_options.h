@@ -37,13 +37,16 @@ void guest_print_system_call(void *context, const char *line);
 /* Says on stderr why the program ended, unless it exited. `place` describes the ending's pc, as
  * "fir+0x18, fir.c:9", or is NULL. */
 void guest_print_ending(const char *program, const struct guest_ending *ending, const char *place);
-void guest_print_notices(const struct guest *guest);
+
+static inline void guest_print_notices(const struct guest *guest) {
+    for (size_t i = 0; guest_notice(guest, i); i++) command_say("%s", guest_notice(guest, i));
+}
 
 /* Whether a file is the same as an existing other one, by whatever name. */
 bool is_same_file(const char *a, const char *b);
 
-/* From now on SIGINT, SIGTERM and SIGHUP only interrupt a blocked system call and are noted; a
- * repeat after a second or more ends teasim at once. SIGPIPE and SIGXFSZ are ignored. */
+/* From now on SIGINT, SIGTERM and SIGHUP are only noted, and interrupt a blocked system call. One
+ * repeated a few seconds later ends teasim at once. SIGPIPE and SIGXFSZ are ignored. */
 void stop_signals_catch(void);
 
 /* The signal that has been noted, or 0. */

@@ -45,8 +45,8 @@ struct emulation *emulation_create(struct memory *memory, unsigned cpus) {
     struct emulation *emulation = g_new0(struct emulation, 1);
     emulation->cpus = cpus;
     emulation->emulator = emulator_create(memory);
-    emulation->access = (struct guest_cpus){
-        emulation, read_register, write_register, read_csr, write_csr, flush, flush};
+    emulation->access = (struct guest_cpus){emulation, read_register, write_register, read_csr,
+                                            write_csr, flush,         flush};
     emulator_set_devices(emulation->emulator,
                          &(struct emulator_devices){emulation, read_device, write_device});
     clint_reset(&emulation->clint);
