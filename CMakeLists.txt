@@ -21,6 +21,7 @@ add_subdirectory(base)
 add_subdirectory(tea)
 add_subdirectory(sim)
 add_subdirectory(cli)
+add_subdirectory(workloads)
 
 if(TEASIM_TESTS)
   enable_testing()

@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+add_custom_target(unit_tests)
 
 # teasim_unit_tests(USES library...): a CMocka test from each test_*.c in the current folder.
 # Its other C files are helpers, linked into all of them.
@@ -12,6 +13,7 @@ function(teasim_unit_tests)
     cmake_path(GET source STEM name)
     add_executable(${area}_${name} ${source} ${helpers})
     target_link_libraries(${area}_${name} PRIVATE teasim_options PkgConfig::CMOCKA ${arg_USES})
+    add_dependencies(unit_tests ${area}_${name})
     add_test(NAME ${area}/${name} COMMAND ${area}_${name})
     set_tests_properties(${area}/${name} PROPERTIES LABELS unit)
   endforeach()

@@ -31,7 +31,8 @@ PROFILED const struct node *follow(const struct node *node, long loads) {
 int main(int argc, char **argv) {
     const struct parameter size = {"log2 of the KiB", 0, USUAL_LOG2_KIB, 22};
     const size_t count = (1024ul << argument(argc, argv, 1, size)) / sizeof(struct node);
-    const long loads = argument(argc, argv, 2, (struct parameter){"loads", 1, USUAL_LOADS, 1 << 30});
+    const long loads =
+        argument(argc, argv, 2, (struct parameter){"loads", 1, USUAL_LOADS, 1 << 30});
     struct node *nodes = allocate(count, sizeof *nodes);
     link_ring(nodes, count);
 

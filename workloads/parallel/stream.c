@@ -8,7 +8,8 @@ PROFILED uint64_t add_up(const uint64_t *words, size_t count) {
 }
 
 int main(int argc, char **argv) {
-    const size_t bytes = 1024 * argument(argc, argv, 1, (struct parameter){"KiB", 4, 4096, 1 << 22});
+    const size_t bytes =
+        1024 * argument(argc, argv, 1, (struct parameter){"KiB", 4, 4096, 1 << 22});
     const long passes = argument(argc, argv, 2, (struct parameter){"passes", 1, 2, 1000000});
     uint64_t *words = allocate(bytes, 1), expected = 0;
     for (size_t i = 0; i < bytes / sizeof *words; i += PAGE_BYTES / sizeof *words)

@@ -2,7 +2,7 @@
  * holds, on more pages than the I-TLB maps. */
 #include "workload.h"
 
-enum { STAGES = 256, ROUNDS = 6 };
+enum { STAGES = 256, ROUNDS = 12 };
 
 struct state {
     uint64_t a, b;
@@ -12,7 +12,7 @@ struct state {
 #define SCATTER(position) ((position)*77 % STAGES)
 
 __attribute__((always_inline)) static inline struct state mix(struct state s, unsigned stage) {
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (unsigned round = 0; round < ROUNDS; round++) {
         const unsigned turn = 1 + (stage + 11 * round) % 63;
         s.a += s.b ^ (stage * ROUNDS + round);
@@ -22,13 +22,11 @@ __attribute__((always_inline)) static inline struct state mix(struct state s, un
     return s;
 }
 
-/* The padding after each stage stands for the cold code of a real program. */
+/* The no-ops stand for the error handling of a real program: they take room, and never run. */
 #define DEFINE(n)                                                                                  \
-    __attribute__((aligned(256))) PROFILED struct state stage_##n(struct state s) {                \
+    PROFILED struct state stage_##n(struct state s) {                                              \
+        if (__builtin_expect(s.a == 0, 0)) __asm__(".fill 120, 4, 0x13");                          \
         return mix(s, n);                                                                          \
-    }                                                                                              \
-    __attribute__((used, naked)) static void cold_##n(void) {                                      \
-        __asm__(".skip 400");                                                                      \
     }
 #define ADDRESS(n) stage_##n,
 
@@ -55,7 +53,7 @@ PROFILED struct state run_as_loop(struct state s) {
 }
 
 int main(int argc, char **argv) {
-    const long items = argument(argc, argv, 1, (struct parameter){"items", 1, 600, 100000000});
+    const long items = argument(argc, argv, 1, (struct parameter){"items", 1, 500, 100000000});
     struct state before = {0, 0}, after = {1, 2};
     for (long item = 0; item < items; item++) {
         before = after;

@@ -1,4 +1,5 @@
-/* A register machine that counts Collatz steps: indirect jumps, and values passed through memory. */
+/* A register machine that counts Collatz steps: indirect jumps, and values passed through memory.
+ */
 #include "workload.h"
 
 enum opcode { SET, ADD, MULTIPLY, HALVE, PARITY, JUMP, JUMP_IF_ZERO, JUMP_IF_EQUAL, RETURN };
@@ -9,21 +10,11 @@ struct instruction {
 };
 
 static const struct instruction collatz[] = {
-    {SET, ONE, 1, 0},
-    {SET, THREE, 3, 0},
-    [2] = {JUMP_IF_EQUAL, 14, START, LIMIT},
-    {ADD, START, START, ONE},
-    {MULTIPLY, N, START, ONE},
-    [5] = {JUMP_IF_EQUAL, 2, N, ONE},
-    {ADD, STEPS, STEPS, ONE},
-    {PARITY, ODD, N, 0},
-    {JUMP_IF_ZERO, 12, ODD, 0},
-    {MULTIPLY, N, N, THREE},
-    {ADD, N, N, ONE},
-    {JUMP, 5, 0, 0},
-    [12] = {HALVE, N, N, 0},
-    {JUMP, 5, 0, 0},
-    [14] = {RETURN, STEPS, 0, 0},
+    {SET, ONE, 1, 0},         {SET, THREE, 3, 0},        [2] = {JUMP_IF_EQUAL, 14, START, LIMIT},
+    {ADD, START, START, ONE}, {MULTIPLY, N, START, ONE}, [5] = {JUMP_IF_EQUAL, 2, N, ONE},
+    {ADD, STEPS, STEPS, ONE}, {PARITY, ODD, N, 0},       {JUMP_IF_ZERO, 12, ODD, 0},
+    {MULTIPLY, N, N, THREE},  {ADD, N, N, ONE},          {JUMP, 5, 0, 0},
+    [12] = {HALVE, N, N, 0},  {JUMP, 5, 0, 0},           [14] = {RETURN, STEPS, 0, 0},
 };
 
 PROFILED uint64_t interpret(const struct instruction *program, uint64_t *r) {

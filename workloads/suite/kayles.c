@@ -1,6 +1,7 @@
 /* Game-tree search with a transposition table: recursion, and branches that cut it short.
  *
- * In Kayles a move knocks down one pin of a row, or two that are adjacent; the last to move wins. */
+ * In Kayles a move knocks down one pin of a row, or two that are adjacent; the last to move wins.
+ */
 #include "workload.h"
 
 enum { PINS = 22, TABLE_BITS = 15 };

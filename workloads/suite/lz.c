@@ -17,7 +17,8 @@ struct match {
 PROFILED void write_prose(uint8_t *text, size_t size) {
     uint64_t seed = 1;
     for (size_t at = 0; at < size;) {
-        uint64_t word = random_below(&seed, 1 + random_below(&seed, 1 + random_below(&seed, WORDS)));
+        uint64_t word =
+            random_below(&seed, 1 + random_below(&seed, 1 + random_below(&seed, WORDS)));
         for (uint32_t left = 2 + random_below(&word, 7); left > 0 && at < size; left--)
             text[at++] = "eeettaaooiinnshrdlcumwfg"[random_below(&word, 24)];
         if (at < size) text[at++] = ' ';
