@@ -1,0 +1,12 @@
+rtl/pkg/rvc_pkg.sv
+rtl/pkg/fp_decode_pkg.sv
+rtl/exec/arithmetic_pkg.sv
+rtl/exec/fpu/fp_format_pkg.sv
+rtl/exec/fpu/fp_round_pkg.sv
+rtl/exec/fpu/fp_fused_pkg.sv
+rtl/exec/fpu/fp_convert_pkg.sv
+rtl/exec/fpu/fp_compare_pkg.sv
+rtl/exec/fpu/fpu_pipe.sv
+rtl/exec/fpu/fp_divider.sv
+rtl/exec/multiplier.sv
+rtl/exec/divider.sv

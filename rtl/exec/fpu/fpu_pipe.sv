@@ -1,0 +1,142 @@
+// Floating-point pipeline: every F and D computation but divide and square root.
+//
+// Timing:   takes an operation in every cycle; result_o and flags_o are right two cycles later.
+// Stages:   unpack and multiply; align, add and normalize; round and pack.
+// Rounding: frm_i is used if the instruction's rm is dynamic, and must be legal then.
+// Singles are NaN-boxed, in and out.
+module fpu_pipe
+  import arithmetic_pkg::*;
+  import fp_decode_pkg::*;
+  import fp_format_pkg::*;
+  import fp_round_pkg::*;
+  import fp_fused_pkg::*;
+  import fp_convert_pkg::*;
+  import fp_compare_pkg::*;
+(
+  input  logic        clk_i,
+  input  logic        valid_i,
+  input  logic [31:0] insn_i,
+  input  logic [ 2:0] frm_i,
+  input  logic [63:0] a_i,
+  input  logic [63:0] b_i,
+  input  logic [63:0] c_i,
+  output logic [63:0] result_o,
+  output logic [ 4:0] flags_o
+);
+  // What an operation still needs, and which of its stage's registers hold it.
+  typedef enum logic [1:0] {
+    Idle,
+    NeedsSum,       // The product and the value.
+    NeedsRounding,  // The value.
+    Finished        // The result.
+  } progress_e;
+
+  typedef struct packed {
+    progress_e    progress;
+    logic         is_double;
+    fp_rounding_e mode;
+  } control_t;
+
+  localparam fp_value_t One = '{kind: FpFinite, sign: 1'b0, exponent: '0, significand: 64'd1 << 63};
+
+  fp_insn_t insn;
+  control_t add_control_q, round_control_q;
+  fp_product_t add_product_q;
+  fp_value_t add_value_q, round_value_q;
+  fp_result_t add_result_q, round_result_q;
+
+  logic unused_registers;
+  assign insn = insn_i;
+  assign unused_registers = ^{insn.other_format, insn.rs2[4:2], insn.rs1, insn.rd};
+
+  always_ff @(posedge clk_i) begin : multiply_stage
+    if (valid_i) begin
+      automatic logic fused = insn.opcode != FpOpcode;
+      automatic logic changes_format = !fused && insn.funct5 == FpConvertFormat;
+      automatic fp_rounding_e mode = fp_rounding(insn.funct3, frm_i);
+      automatic fp_value_t a = fp_unpack(a_i, insn.is_double != changes_format);
+      automatic fp_value_t b = fp_unpack(b_i, insn.is_double);
+      automatic progress_e progress = NeedsRounding;
+
+      if (fused || insn.funct5 <= FpMultiply) begin : start_sum
+        automatic logic sign = a.sign ^ b.sign;
+        automatic fp_value_t c;
+        if (fused) begin
+          c = fp_unpack(c_i, insn.is_double);
+          c.sign ^= insn.opcode[2];
+          sign ^= insn.opcode[3];
+        end else if (insn.funct5 == FpMultiply) begin
+          c = fp_special(FpFinite, sign);
+        end else begin
+          c = b;
+          c.sign ^= insn.funct5 == FpSubtract;
+          b = One;
+          sign = a.sign;
+        end
+
+        if (a.kind == FpFinite && b.kind == FpFinite && c.kind == FpFinite) begin
+          progress = NeedsSum;
+          add_value_q <= c;
+          add_product_q <= '{
+              sign: sign,
+              exponent: a.exponent + b.exponent,
+              magnitude: multiply_wide(a.significand, b.significand >> 1)
+          };
+        end else begin
+          automatic logic zero_factor = a.significand == '0 || b.significand == '0;
+          add_value_q <= fp_special(
+              fp_fused_kind(a.kind, b.kind, c.kind, zero_factor, sign != c.sign),
+              c.kind == FpInfinite ? c.sign : sign
+          );
+        end
+      end else if (changes_format) begin
+        add_value_q <= a;
+      end else if (insn.funct5 == FpFromInteger) begin
+        add_value_q <= fp_from_integer(a_i, insn.rs2[1:0]);
+      end else begin : finish_early
+        automatic fp_result_t result = '0;
+        case (insn.funct5)
+          FpInjectSign:
+          result.bits = fp_inject_sign(a_i, b_i, insn.is_double, fp_injection_e'(insn.funct3));
+          FpMinMax: result = fp_min_max(a, b, a_i, b_i, insn.is_double, insn.funct3[0]);
+          FpCompare: result = fp_compare(a, b, fp_relation_e'(insn.funct3));
+          FpToInteger: result = fp_to_integer(a, insn.rs2[1:0], mode);
+          FpMoveOrClassify: begin
+            if (insn.funct3[0]) result.bits = fp_classify(a, insn.is_double);
+            else result.bits = insn.is_double ? a_i : extend_word(a_i[31:0], 1'b1);
+          end
+          default: result.bits = insn.is_double ? a_i : fp_box(a_i[31:0]);
+        endcase
+        progress = Finished;
+        add_result_q <= result;
+      end
+      add_control_q <= '{progress: progress, is_double: insn.is_double, mode: mode};
+    end else begin
+      add_control_q.progress <= Idle;
+    end
+  end
+
+  always_ff @(posedge clk_i) begin : add_stage
+    round_control_q <= add_control_q;
+    case (add_control_q.progress)
+      NeedsSum: begin
+        round_value_q <= fp_add(add_product_q, add_value_q, add_control_q.mode == FpDown);
+        round_control_q.progress <= NeedsRounding;
+      end
+      NeedsRounding: round_value_q <= add_value_q;
+      Finished: round_result_q <= add_result_q;
+      default: ;
+    endcase
+  end
+
+  always_comb begin : round_stage
+    fp_result_t result;
+    if (round_control_q.progress == NeedsRounding) begin
+      result = fp_round(round_value_q, round_control_q.is_double, round_control_q.mode);
+    end else begin
+      result = round_result_q;
+    end
+    result_o = result.bits;
+    flags_o  = result.flags;
+  end
+endmodule
