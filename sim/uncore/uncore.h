@@ -1,0 +1,90 @@
+/* The other end of the cores' memory ports: keeps the L1Ds coherent, holds the CLINT, and hands
+ * all else to a backing.
+ *
+ * A request first takes the backing's time. It then locks its line, if other caches are in the
+ * way, and probes them. Only as the reply is delivered is the line's data read, so no reply is
+ * ever stale. Requests for a locked line take their turns oldest first, and a core keeps a line for
+ * a while before it is probed: together these let contended stores and LR/SC loops progress. */
+#ifndef TEASIM_SIM_UNCORE_UNCORE_H
+#define TEASIM_SIM_UNCORE_UNCORE_H
+
+#include "sim/uncore/backing.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define UNCORE_NEVER UINT64_MAX
+
+struct clint;
+struct contention;
+
+/* What it points to must outlive the uncore. */
+struct uncore_options {
+    unsigned cores;
+    uint64_t probe_latency; /* what probing other cores adds to a request */
+    uint64_t hold_cycles;   /* for which a core keeps a line that it has asked to write */
+    uint64_t chaos;         /* a seed for random delays, probes and shared grants; 0 for none */
+    const struct backing *backing;
+    struct clint *clint;
+    struct contention *contention; /* or NULL */
+
+    void *context;
+    void (*clint_written)(void *context);
+    void (*watch_hit)(void *context, unsigned core);
+};
+
+struct uncore;
+
+struct uncore *uncore_create(const struct uncore_options *options);
+void uncore_destroy(struct uncore *uncore);
+
+/* A core's outputs in the cycle `now`, the release first. A request's address is below
+ * MEMORY_END. Each returns false, and does nothing, if the core has broken the port's rules: a
+ * tag that is in use, an answer to no probe, or a dirty line that the core may not write. */
+bool uncore_release(struct uncore *uncore, unsigned core, const struct core_release *release,
+                    uint64_t now);
+bool uncore_request(struct uncore *uncore, unsigned core, const struct core_request *request,
+                    uint64_t now);
+
+/* Finishes a request that the backing left pending. A `ready` in the past means at once. */
+void uncore_complete(struct uncore *uncore, unsigned core, unsigned tag, struct service service);
+
+/* For each core, the next cycle in which to call uncore_deliver(), or UNCORE_NEVER. The array
+ * stays where it is, and any call may change it. */
+const uint64_t *uncore_due(const struct uncore *uncore);
+
+/* The message that the core must be given as the cycle `now` ends, or NULL. It lasts until the next
+ * one for that core. */
+const struct core_message *uncore_deliver(struct uncore *uncore, unsigned core, uint64_t now);
+
+/* Starts pulling a range within one page out of the L1Ds, for the host to read or to write. None
+ * of its lines is granted again until uncore_end_recall(). */
+void uncore_recall(struct uncore *uncore, uint64_t address, size_t size, bool write, uint64_t now);
+
+/* The set of cores that have yet to answer the recall. */
+unsigned uncore_recall_awaits(const struct uncore *uncore);
+
+/* As uncore_deliver(), but only the recall's probes, and at once: for a core that is halted. */
+const struct core_message *uncore_deliver_recall(struct uncore *uncore, unsigned core);
+
+void uncore_end_recall(struct uncore *uncore);
+
+/* Gives a page that an L1D may hold lines of, for the caller to recall for writing, until it
+ * returns false. Then the L1Ds are empty, if nothing was delivered meanwhile. */
+bool uncore_take_held_page(struct uncore *uncore, uint64_t *address);
+
+/* The set of cores that have fetched code from a page since the last call for it. */
+unsigned uncore_take_fetchers(struct uncore *uncore, uint64_t address);
+
+/* From now on, `watch_hit` is called whenever a core gains the right to write this line. */
+void uncore_watch(struct uncore *uncore, uint64_t address);
+
+/* Describes the core's requests under way, for a report of a hang. Free with g_free(). */
+char *uncore_describe(const struct uncore *uncore, unsigned core);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
