@@ -1,1 +1,2 @@
-teasim_library(base)
+pkg_check_modules(INIH REQUIRED IMPORTED_TARGET GLOBAL inih)
+teasim_library(base USES PkgConfig::INIH)

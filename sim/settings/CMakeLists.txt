@@ -1,0 +1,1 @@
+teasim_library(settings USES teasim_base)

@@ -1,0 +1,56 @@
+/* What can be changed about the machine without rebuilding it. */
+#ifndef TEASIM_SIM_SETTINGS_SETTINGS_H
+#define TEASIM_SIM_SETTINGS_SETTINGS_H
+
+#include "base/number.h"
+#include "sim/core/core.h"
+#include "sim/uncore/hierarchy.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct settings {
+    struct { /* 0 stands for the preset's own size, until settings_resolve() */
+        uint64_t rob, issue_queue, load_queue, store_queue, mshrs, l1i_ways, l1d_ways;
+    } core;
+    struct hierarchy_settings hierarchy;
+    uint64_t probe_latency, hold_cycles;
+    uint64_t memory_limit;
+    uint64_t sample_period, sample_window, lead_in; /* instructions */
+    uint64_t jump;                                  /* 0 or 1 */
+    uint64_t chaos;                                 /* a seed, or 0 */
+    uint64_t watchdog;                              /* cycles */
+};
+
+struct settings settings_default(void);
+
+/* Keys ignore letter case, and take `-` for `_`. A failure leaves the settings as they were. */
+bool settings_set(struct settings *settings, const char *key, const char *value,
+                  struct error *error);
+bool settings_assign(struct settings *settings, const char *assignment, struct error *error);
+
+/* An INI file, in which `size` under `[llc]` is `llc.size`. A key may not be given twice. */
+bool settings_read_file(struct settings *settings, const char *path, struct error *error);
+bool settings_read_bytes(struct settings *settings, const char *name, const void *bytes,
+                         size_t size, struct error *error);
+
+/* Fills in the model's own sizes, and checks the settings against it and against each other. */
+bool settings_resolve(struct settings *settings, const struct core_model *model,
+                      struct error *error);
+
+struct core_sizes settings_core_sizes(const struct settings *settings);
+
+struct setting_text {
+    const char *key, *meaning;
+    struct number_text value; /* in one spelling, which settings_set() accepts */
+};
+
+/* Returns false once `index` passes the last setting. */
+bool settings_describe(const struct settings *settings, size_t index, struct setting_text *text);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
