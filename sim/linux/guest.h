@@ -17,7 +17,6 @@ struct memory;
 
 enum {
     GUEST_MAX_CPUS = 8,
-    GUEST_MAX_SPACES = 8,
     GUEST_MAX_THREADS = 1024,
     GUEST_SLICE_CYCLES = 100000,
 };
@@ -34,8 +33,6 @@ struct guest_cpus {
     void (*write_register)(void *context, unsigned cpu, unsigned index, uint64_t value);
     uint64_t (*read_csr)(void *context, unsigned cpu, unsigned number);
     void (*write_csr)(void *context, unsigned cpu, unsigned number, uint64_t value);
-    void (*flush_tlbs)(void *context, unsigned cpu);
-    void (*flush_code)(void *context, unsigned cpu);
 };
 
 /* Executable addresses [start, end). Each is `bias` above the one that objdump shows. */
@@ -67,8 +64,8 @@ struct guest_options {
     const char *const *environment; /* NAME=VALUE additions, then NULL; or NULL */
     const char *sysroot;            /* NULL for the cross toolchain's */
     unsigned cpus;                  /* 1 to GUEST_MAX_CPUS; bare metal uses only the first */
-    unsigned space; /* which share of physical memory it gets; guests that run at once differ */
-    bool silent;    /* a co-runner: its standard streams are /dev/null */
+    uint64_t stack_bytes;           /* the main thread's limit, at most 4 GiB; 0 for 8 MiB */
+    bool silent;                    /* a co-runner: its standard streams are /dev/null */
 };
 
 struct guest;
@@ -80,7 +77,8 @@ struct guest *guest_load(const struct guest_options *options, struct memory *mem
                          const struct guest_cpus *cpus, const struct guest_observer *observer,
                          struct error *error);
 
-/* Writes shared file mappings back, closes the guest's files and gives its pages back. */
+/* Writes shared file mappings back, closes the guest's files and gives its pages back. It uses
+ * the memory's hooks, so the caches must still be there. It calls no observer. */
 void guest_destroy(struct guest *guest);
 
 bool guest_is_bare_metal(const struct guest *guest);
