@@ -8,6 +8,7 @@
 #define TEASIM_TEA_PROFILE_PROFILE_H
 
 #include "base/error.h"
+#include "tea/events/events.h"
 #include "tea/sink.h"
 
 #include <stddef.h>
@@ -21,7 +22,6 @@ extern "C" {
 enum {
     PROFILE_FORMAT = 1,
     PROFILE_CYCLE = 840, /* the weight of one cycle: it divides evenly among 1 to 8 instructions */
-    PROFILE_SIGNATURES = 1 << TEA_EVENTS,
     PROFILE_MAX_PATH_DEPTH = 1024, /* of a call path, and of a chain of inlined calls */
     PROFILE_CURVE_STEPS = 100,
 };
@@ -152,7 +152,7 @@ struct profile_row {
     uint64_t contention[CONTENTION_CAUSES]; /* whole cycles, out of `weight` */
 };
 
-/* What one thread did on one core. */
+/* What one thread did on one core. Their cycles sum to golden's. */
 struct profile_total {
     uint32_t core, thread;
     uint64_t cycles, instructions;
@@ -294,16 +294,7 @@ const char *profile_find_setting(const struct profile *profile, const char *key)
 
 const char *profile_source_name(enum profile_source source); /* "golden", "tea", ... */
 unsigned profile_source_events(enum profile_source source);  /* the signature bits that it sees */
-const char *profile_event_name(enum tea_event event);        /* "DR-L1", ... */
-const char *profile_state_name(enum tea_state state);        /* "compute", ... */
 const char *profile_counter_name(unsigned counter);          /* "branch-misses", ... */
-
-struct signature_name {
-    char text[64];
-};
-
-/* "Base", or as "ST-L1+ST-LLC". */
-struct signature_name profile_signature_name(unsigned signature);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,92 @@
+/* Works out the fields of a profile that its file does not store. */
+#include "tea/profile/check.h"
+
+#include <glib.h>
+#include <math.h>
+
+static void link_functions(struct profile *profile) {
+    for (size_t i = 0; i < profile->function_count; i++) {
+        profile->functions[i].first_instruction = profile->functions[i].instruction_count = 0;
+    }
+    for (size_t i = 0; i < profile->instruction_count; i++) {
+        struct profile_function *function = &profile->functions[profile->instructions[i].function];
+        if (function->instruction_count++ == 0) function->first_instruction = (uint32_t)i;
+    }
+}
+
+static void link_samplers(struct profile *profile) {
+    for (size_t i = 0; i < profile->sampler_count; i++) {
+        profile->samplers[i].rows = profile->rows;
+        profile->samplers[i].row_count = 0;
+    }
+    for (size_t i = 0; i < profile->row_count; i++) {
+        struct profile_sampler *sampler = &profile->samplers[profile->rows[i].sampler];
+        if (sampler->row_count++ == 0) sampler->rows = &profile->rows[i];
+    }
+}
+
+static double total_weight(const struct profile_sampler *sampler) {
+    uint64_t weight = 0;
+    for (size_t i = 0; i < sampler->row_count; i++) weight += sampler->rows[i].weight;
+    return (double)weight;
+}
+
+/* The 97.5th percentile of Student's t, to within 1%. */
+static double student_t(size_t degrees) {
+    static const double few[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365};
+    return degrees <= G_N_ELEMENTS(few) ? few[degrees - 1] : 1.96 + 2.65 / (double)degrees;
+}
+
+/* Cycles are estimated as the windows' cycles per instruction, times the run's instructions. This
+ * is the usual interval for such a ratio, with the windows taken as a random sample. */
+static double cycles_margin(const struct profile *profile) {
+    const double count = (double)profile->window_count;
+    double cycles = 0, instructions = 0, squares = 0;
+    for (size_t i = 0; i < profile->window_count; i++) {
+        cycles += (double)profile->windows[i].cycles;
+        instructions += (double)profile->windows[i].instructions;
+    }
+    if (count < 2 || instructions == 0) return NAN;
+    for (size_t i = 0; i < profile->window_count; i++) {
+        const struct profile_window *window = &profile->windows[i];
+        const double expected = cycles / instructions * (double)window->instructions;
+        squares += pow((double)window->cycles - expected, 2);
+    }
+    const double unseen = fmax(0, 1 - 1 / profile->extrapolation);
+    return student_t(profile->window_count - 1) * profile->extrapolation *
+           sqrt(unseen * squares * count / (count - 1));
+}
+
+static void derive_totals(struct profile *profile) {
+    double core_cycles[SINK_MAX_CORES] = {0}, elapsed = 0, executed = 0, main_executed = 0;
+    for (size_t i = 0; i < profile->total_count; i++) {
+        const struct profile_total *total = &profile->totals[i];
+        core_cycles[total->core] += (double)total->cycles;
+        elapsed = fmax(elapsed, core_cycles[total->core]);
+        executed += (double)total->instructions;
+        if (profile->threads[total->thread].process == 0) {
+            main_executed += (double)total->instructions;
+        }
+    }
+    const double represented = (double)profile->run.represented_instructions;
+    profile->estimated = represented > 0;
+    profile->extrapolation =
+        profile->estimated && main_executed > 0 ? represented / main_executed : 1;
+    profile->elapsed = elapsed * profile->extrapolation;
+    profile->executed = round(executed * profile->extrapolation);
+    profile->cycles = total_weight(&profile->samplers[0]) / PROFILE_CYCLE * profile->extrapolation;
+    profile->cycles_margin = profile->estimated ? cycles_margin(profile) : 0;
+}
+
+bool profile_derive(struct profile *profile, struct error *error) {
+    if (!profile_check(profile, error)) return false;
+    profile->complete = profile->run.ending == ENDING_EXITED;
+    link_functions(profile);
+    link_samplers(profile);
+    derive_totals(profile);
+    for (size_t i = 0; i < profile->sampler_count; i++) {
+        const double weight = total_weight(&profile->samplers[i]);
+        profile->samplers[i].cycles_per_weight = weight > 0 ? profile->cycles / weight : 0;
+    }
+    return true;
+}

@@ -1,0 +1,165 @@
+#include "tea/profile/schema.h"
+
+#include <string.h>
+
+static const char *ending_choice(uint32_t ending) {
+    static const char *const names[PROFILE_ENDINGS] = {"exited", "crashed", "limit", "interrupted",
+                                                       "failed"};
+    return names[ending];
+}
+
+static const char *source_choice(uint32_t source) {
+    return profile_source_name(source);
+}
+
+static const char *state_choice(uint32_t state) {
+    return state_name(state);
+}
+
+/* clang-format off */
+#define NAMED(name, type, member, ...) {name, offsetof(struct profile_##type, member), __VA_ARGS__}
+#define FIELD(type, member, ...) NAMED(#member, type, member, __VA_ARGS__)
+#define TEXT(type, member) FIELD(type, member, .kind = FIELD_TEXT)
+#define ADDRESS(type, member) FIELD(type, member, .kind = FIELD_ADDRESS)
+#define QUANTITY(type, member) FIELD(type, member, .kind = FIELD_QUANTITY)
+#define NUMBER(type, member, most) FIELD(type, member, .kind = FIELD_NUMBER, .max = (most))
+#define CHOICE(type, member, count) \
+    FIELD(type, member, .kind = FIELD_CHOICE, .max = (count) - 1, .choice_name = member##_choice)
+#define INDEX(type, member, table) FIELD(type, member, .kind = FIELD_INDEX, .target = (table))
+#define OPTIONAL(type, member, table) \
+    FIELD(type, member, .kind = FIELD_OPTIONAL_INDEX, .target = (table))
+#define CORE(type) FIELD(type, core, .kind = FIELD_CORE)
+#define THREAD(type) INDEX(type, thread, SCHEMA_THREADS)
+#define SIGNATURE(type) NUMBER(type, signature, SIGNATURES - 1)
+#define PROGRESS(type, within) \
+    NAMED("cycles", type, within cycles, .kind = FIELD_QUANTITY), \
+    NAMED("instructions", type, within instructions, .kind = FIELD_QUANTITY), \
+    NAMED("counters", type, within counters, .kind = FIELD_COUNTERS)
+#define FIELDS(...) (const struct schema_field[]){__VA_ARGS__, {0}}
+#define TABLE(name, type, ...) \
+    {name, FIELDS(__VA_ARGS__), sizeof(struct profile_##type), \
+     offsetof(struct profile, type##s), offsetof(struct profile, type##_count)}
+
+static const struct schema_table tables[SCHEMA_TABLES] = {
+    [SCHEMA_RUN] = {"run", FIELDS(
+        TEXT(run, program), TEXT(run, command), TEXT(run, version), TEXT(run, preset),
+        NUMBER(run, cores, SINK_MAX_CORES), NUMBER(run, width, TRACE_MAX_WIDTH),
+        QUANTITY(run, frequency),
+        CHOICE(run, ending, PROFILE_ENDINGS), NUMBER(run, status, UINT32_MAX), TEXT(run, reason),
+        TEXT(run, roi), TEXT(run, region), QUANTITY(run, skipped),
+        QUANTITY(run, represented_instructions), NUMBER(run, paths_truncated, 1)),
+        .record_size = sizeof(struct profile_run)},
+    [SCHEMA_SETTINGS] = TABLE("settings", setting,
+        TEXT(setting, key), TEXT(setting, value)),
+    [SCHEMA_THREADS] = TABLE("threads", thread,
+        NUMBER(thread, process, UINT32_MAX),
+        NAMED("tid", thread, id, .kind = FIELD_NUMBER, .max = UINT32_MAX), TEXT(thread, name)),
+    [SCHEMA_OBJECTS] = TABLE("objects", object,
+        TEXT(object, name), TEXT(object, path), TEXT(object, build_id)),
+    [SCHEMA_FILES] = TABLE("files", file,
+        TEXT(file, path)),
+    [SCHEMA_LINES] = TABLE("lines", line,
+        INDEX(line, file, SCHEMA_FILES), NUMBER(line, number, INT32_MAX), TEXT(line, text)),
+    [SCHEMA_LOCATIONS] = TABLE("locations", location,
+        INDEX(location, file, SCHEMA_FILES), NUMBER(location, line, INT32_MAX),
+        TEXT(location, inlined), OPTIONAL(location, caller, SCHEMA_LOCATIONS)),
+    [SCHEMA_FUNCTIONS] = TABLE("functions", function,
+        INDEX(function, object, SCHEMA_OBJECTS), TEXT(function, name), TEXT(function, symbol),
+        ADDRESS(function, address), QUANTITY(function, size),
+        OPTIONAL(function, location, SCHEMA_LOCATIONS)),
+    [SCHEMA_INSTRUCTIONS] = TABLE("instructions", instruction,
+        INDEX(instruction, function, SCHEMA_FUNCTIONS), ADDRESS(instruction, address),
+        NUMBER(instruction, bits, UINT32_MAX), TEXT(instruction, text),
+        OPTIONAL(instruction, location, SCHEMA_LOCATIONS)),
+    [SCHEMA_PATHS] = TABLE("paths", path,
+        OPTIONAL(path, parent, SCHEMA_PATHS), INDEX(path, call, SCHEMA_INSTRUCTIONS)),
+    [SCHEMA_SAMPLERS] = TABLE("samplers", sampler,
+        CHOICE(sampler, source, PROFILE_SOURCES), QUANTITY(sampler, period),
+        NUMBER(sampler, jitter, 1), QUANTITY(sampler, samples)),
+    [SCHEMA_CELLS] = TABLE("cells", row,
+        INDEX(row, sampler, SCHEMA_SAMPLERS), CORE(row), THREAD(row),
+        OPTIONAL(row, path, SCHEMA_PATHS), INDEX(row, instruction, SCHEMA_INSTRUCTIONS),
+        SIGNATURE(row), QUANTITY(row, weight), QUANTITY(row, count), QUANTITY(row, squashed),
+        NAMED("queueing", row, contention[CONTENTION_QUEUEING], .kind = FIELD_QUANTITY),
+        NAMED("eviction", row, contention[CONTENTION_EVICTION], .kind = FIELD_QUANTITY),
+        NAMED("coherence", row, contention[CONTENTION_COHERENCE], .kind = FIELD_QUANTITY)),
+    [SCHEMA_TOTALS] = TABLE("totals", total,
+        CORE(total), THREAD(total), PROGRESS(total, )),
+    [SCHEMA_STATES] = TABLE("states", state,
+        CORE(state), THREAD(state), CHOICE(state, state, TEA_STATES), SIGNATURE(state),
+        QUANTITY(state, weight)),
+    [SCHEMA_SLICES] = TABLE("slices", slice,
+        CORE(slice), QUANTITY(slice, start), PROGRESS(slice, )),
+    [SCHEMA_SLICE_PARTS] = TABLE("slice_parts", slice_part,
+        INDEX(slice_part, slice, SCHEMA_SLICES), SIGNATURE(slice_part),
+        QUANTITY(slice_part, weight)),
+    [SCHEMA_WINDOWS] = TABLE("windows", window,
+        QUANTITY(window, cycles), QUANTITY(window, instructions)),
+    [SCHEMA_CONFLICTS] = TABLE("conflicts", conflict,
+        ADDRESS(conflict, line), TEXT(conflict, symbol), CORE(conflict), THREAD(conflict),
+        INDEX(conflict, instruction, SCHEMA_INSTRUCTIONS), QUANTITY(conflict, misses),
+        QUANTITY(conflict, cycles)),
+    [SCHEMA_INSTANCES] = TABLE("instances", instance,
+        THREAD(instance), PROGRESS(instance, total.)),
+    [SCHEMA_FOLD_SAMPLES] = TABLE("fold_samples", fold_sample,
+        INDEX(fold_sample, instance, SCHEMA_INSTANCES),
+        INDEX(fold_sample, instruction, SCHEMA_INSTRUCTIONS), SIGNATURE(fold_sample),
+        PROGRESS(fold_sample, since_entry.)),
+    [SCHEMA_CURVE_POINTS] = TABLE("curve_points", curve_point,
+        THREAD(curve_point),
+        NAMED("band", curve_point, group, .kind = FIELD_NUMBER, .max = UINT32_MAX),
+        NUMBER(curve_point, instances, UINT32_MAX), NUMBER(curve_point, step, PROFILE_CURVE_STEPS),
+        PROGRESS(curve_point, sum.)),
+};
+/* clang-format on */
+
+const struct schema_table *schema_table(enum table_id id) {
+    return &tables[id];
+}
+
+static void append_type(GString *sql, const struct schema_field *field) {
+    const bool text = field->kind == FIELD_TEXT || field->kind == FIELD_CHOICE;
+    g_string_append(sql, text ? " TEXT" : " INTEGER");
+    if (field->kind != FIELD_OPTIONAL_INDEX) g_string_append(sql, " NOT NULL");
+    if (field->kind == FIELD_INDEX || field->kind == FIELD_OPTIONAL_INDEX) {
+        g_string_append_printf(sql, " REFERENCES %s", tables[field->target].name);
+    }
+}
+
+void schema_list_columns(GString *sql, enum table_id id, bool with_types) {
+    for (const struct schema_field *field = tables[id].fields; field->name; field++) {
+        const bool counters = field->kind == FIELD_COUNTERS;
+        for (unsigned i = 0; i < (counters ? SINK_COUNTERS : 1); i++) {
+            const size_t start = sql->len;
+            g_string_append_printf(sql, ", %s", counters ? profile_counter_name(i) : field->name);
+            g_strdelimit(sql->str + start, "-", '_');
+            if (with_types) append_type(sql, field);
+        }
+    }
+}
+
+struct schema_records schema_records(const struct profile *profile, enum table_id id) {
+    if (id == SCHEMA_RUN) return (struct schema_records){(char *)&profile->run, 1};
+    struct schema_records records;
+    memcpy(&records.first, (const char *)profile + tables[id].array_offset, sizeof records.first);
+    memcpy(&records.count, (const char *)profile + tables[id].count_offset, sizeof records.count);
+    return records;
+}
+
+void schema_give_records(struct profile *profile, enum table_id id, struct schema_records records) {
+    if (id == SCHEMA_RUN) {
+        memcpy(&profile->run, records.first, sizeof profile->run);
+        g_free(records.first);
+        return;
+    }
+    memcpy((char *)profile + tables[id].array_offset, &records.first, sizeof records.first);
+    memcpy((char *)profile + tables[id].count_offset, &records.count, sizeof records.count);
+}
+
+int schema_open(const char *path, int flags, sqlite3 **database) {
+    /* SQLite gives ":memory:" and "file:..." meanings of their own. */
+    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
+    /* A profile never changes under its name, so it needs no locks, which some file systems lack.
+     */
+    return sqlite3_open_v2(plain, database, flags | SQLITE_OPEN_NOMUTEX, "unix-none");
+}

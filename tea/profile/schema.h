@@ -1,0 +1,87 @@
+/* The one description of a profile's tables, which writing, reading and checking all follow. */
+#ifndef TEASIM_TEA_PROFILE_SCHEMA_H
+#define TEASIM_TEA_PROFILE_SCHEMA_H
+
+#include "tea/profile/profile.h"
+
+#include <glib.h>
+#include <sqlite3.h>
+
+enum { SCHEMA_APPLICATION_ID = 0x54454131 /* "TEA1" */ };
+
+enum table_id {
+    SCHEMA_RUN,
+    SCHEMA_SETTINGS,
+    SCHEMA_THREADS,
+    SCHEMA_OBJECTS,
+    SCHEMA_FILES,
+    SCHEMA_LINES,
+    SCHEMA_LOCATIONS,
+    SCHEMA_FUNCTIONS,
+    SCHEMA_INSTRUCTIONS,
+    SCHEMA_PATHS,
+    SCHEMA_SAMPLERS,
+    SCHEMA_CELLS,
+    SCHEMA_TOTALS,
+    SCHEMA_STATES,
+    SCHEMA_SLICES,
+    SCHEMA_SLICE_PARTS,
+    SCHEMA_WINDOWS,
+    SCHEMA_CONFLICTS,
+    SCHEMA_INSTANCES,
+    SCHEMA_FOLD_SAMPLES,
+    SCHEMA_CURVE_POINTS,
+    SCHEMA_TABLES
+};
+
+enum field_kind {
+    FIELD_TEXT,
+    FIELD_ADDRESS,  /* uint64_t, stored in two's complement */
+    FIELD_QUANTITY, /* uint64_t, below 2^63 */
+    FIELD_COUNTERS, /* SINK_COUNTERS quantities, a column each */
+    /* The rest are uint32_t. */
+    FIELD_NUMBER,         /* at most `max` */
+    FIELD_CHOICE,         /* at most `max`, stored by name */
+    FIELD_CORE,           /* below the run's cores */
+    FIELD_INDEX,          /* into `target` */
+    FIELD_OPTIONAL_INDEX, /* or PROFILE_NONE, stored as NULL */
+};
+
+struct schema_field {
+    const char *name; /* NULL ends a list */
+    size_t offset;
+    enum field_kind kind;
+    enum table_id target;
+    uint32_t max;
+    const char *(*choice_name)(uint32_t choice);
+};
+
+struct schema_table {
+    const char *name;
+    const struct schema_field *fields;
+    size_t record_size;
+    size_t array_offset, count_offset; /* in struct profile */
+};
+
+const struct schema_table *schema_table(enum table_id id);
+
+/* Appends ", NAME" or ", NAME TYPE" for each of the table's columns after `id`. */
+void schema_list_columns(GString *sql, enum table_id id, bool with_types);
+
+struct schema_records {
+    char *first;
+    size_t count;
+};
+
+struct schema_records schema_records(const struct profile *profile, enum table_id id);
+
+/* Hands the profile an array from g_malloc(). The run's must have one record. */
+void schema_give_records(struct profile *profile, enum table_id id, struct schema_records records);
+
+/* Opens a file, whatever its name might mean to SQLite. Close `*database` even on failure. */
+int schema_open(const char *path, int flags, sqlite3 **database);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+#endif
