@@ -37,7 +37,8 @@ module divider
       automatic logic [63:0] a = word ? extend_word(a_i[31:0], is_signed) : a_i;
       automatic logic [63:0] b = word ? extend_word(b_i[31:0], is_signed) : b_i;
       automatic logic a_negative = is_signed && a[63], b_negative = is_signed && b[63];
-      automatic logic [63:0] dividend = negate_if(a_negative, a), divisor = negate_if(b_negative, b);
+      automatic logic [63:0] dividend = negate_if(a_negative, a);
+      automatic logic [63:0] divisor = negate_if(b_negative, b);
       automatic logic [5:0] scale = leading_zeros(divisor) - leading_zeros(dividend);
       busy_o            <= 1'b1;
       word_q            <= word;

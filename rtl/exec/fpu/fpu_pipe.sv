@@ -130,11 +130,11 @@ module fpu_pipe
   end
 
   always_comb begin : round_stage
+    // With an `else`, Verilator would make this a `?:` and call the function in every cycle.
     fp_result_t result;
+    result = round_result_q;
     if (round_control_q.progress == NeedsRounding) begin
       result = fp_round(round_value_q, round_control_q.is_double, round_control_q.mode);
-    end else begin
-      result = round_result_q;
     end
     result_o = result.bits;
     flags_o  = result.flags;
