@@ -11,5 +11,6 @@ list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 add_executable(arithmetic_bench bench.cpp)
 target_include_directories(arithmetic_bench PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(arithmetic_bench PROPERTIES CXX_EXTENSIONS OFF)
 verilate(arithmetic_bench SOURCES ${sources} arithmetic_bench.sv PREFIX Varithmetic_bench
          TOP_MODULE arithmetic_bench VERILATOR_ARGS -Wall --assert)

@@ -1,0 +1,77 @@
+"""What every job needs: a folder, a core to run on, and commands that must succeed."""
+import json
+import random
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+PRESETS = ("tiny", "default", "paper")
+HANG_SECONDS = 1200
+# Run-time sizes that every preset allows, and that fill up sooner.
+SMALL_SIZES = {"core.rob": 8, "core.issue_queue": 4, "core.load_queue": 4, "core.store_queue": 4,
+               "core.mshrs": 2, "core.l1d_ways": 2, "core.l1i_ways": 2}
+
+
+class Failure(Exception):
+    """A check did not hold."""
+
+
+@dataclass
+class Job:
+    build: Path
+    folder: Path
+    seed: int
+    effort: float = 1  # Below 1, a job does that share of its usual work.
+    commands: list[str] = field(default_factory=list)
+
+    @property
+    def preset(self) -> str:
+        return PRESETS[self.seed % len(PRESETS)]
+
+    def run(self, *command: object, stdin: Path | None = None) -> bytes:
+        """Returns what the command wrote to stdout."""
+        words = [str(word) for word in command]
+        self.commands.append(shlex.join(words) + (f" < {shlex.quote(str(stdin))}" if stdin else ""))
+        try:
+            result = subprocess.run(words, input=stdin.read_bytes() if stdin else b"",
+                                    capture_output=True, cwd=self.folder, timeout=HANG_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise Failure(str(error)) from error
+        if result.returncode != 0:
+            output = result.stderr or result.stdout
+            raise Failure(f"status {result.returncode} from {self.commands[-1]}\n"
+                          f"{output[-4000:].decode(errors='replace')}")
+        return result.stdout
+
+    def teasim(self, *arguments: object, stdin: Path | None = None) -> bytes:
+        return self.run(self.build / "teasim", *arguments, stdin=stdin)
+
+    def simulate(self, *program: object, limit: int, stdin: Path | None = None,
+                 settings: Sequence[str] = ()) -> tuple[bytes, int]:
+        """Runs a program in lockstep, with assertions and chaos, and requires that it ends within
+        `limit` instructions and that TEA equals golden. Returns its output and its length."""
+        profile = self.folder / "profile.tea"
+        options = [f"--set={setting}" for setting in (f"sim.chaos={self.seed + 1}", *settings)]
+        output = self.teasim("run", "-q", "--check", "--period=1", f"--core={self.preset}+assert",
+                             *options, f"--max-instructions={limit}", "-o", profile, *program,
+                             stdin=stdin)
+        golden, tea = (json.loads(self.teasim("report", "--format=json", "--source", name, profile))
+                       for name in ("golden", "tea"))
+        if not golden["complete"]:
+            raise Failure(f"the program did not end within {limit:,} instructions")
+        if _cells(golden["rows"]) != _cells(tea["rows"]):
+            raise Failure(f"TEA differs from golden at period 1 in {profile}")
+        return output, golden["instructions"]
+
+    def odd_settings(self) -> list[str]:
+        """For half of the seeds, a core with smaller queues or a faster or smaller memory."""
+        rng = random.Random(self.seed)
+        choices = [f"{key}={rng.randint(1, most)}" for key, most in SMALL_SIZES.items()]
+        choices += ["llc.size=16KiB", "dram.latency=40"]
+        return rng.sample(choices, rng.choice([0, 0, 1, 3]))
+
+
+def _cells(rows: list[dict[str, object]]) -> dict[object, object]:
+    return {(row["object"], row["address"]): row["stack"] for row in rows if row["stack"]}
