@@ -7,7 +7,7 @@
 #define TEASIM_SIM_ISA_EMULATOR_H
 
 #include "sim/isa/hart.h"
-#include "sim/memory/memory.h"
+#include "sim/isa/mmu.h"
 
 struct instruction;
 struct step_effects;
@@ -19,8 +19,6 @@ struct emulator_devices {
     uint64_t (*read)(void *context, uint64_t address, unsigned size);
     void (*write)(void *context, uint64_t address, unsigned size, uint64_t value);
 };
-
-enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE };
 
 /* Each may be NULL, which costs nothing. None may change the hart or call the emulator. */
 struct emulator_observer {

@@ -77,6 +77,9 @@ enum interrupt_number { INTERRUPT_SOFTWARE = 3, INTERRUPT_TIMER = 7, INTERRUPT_S
 
 #define CAUSE_INTERRUPT (UINT64_C(1) << 63)
 
+/* The upper half of a register that holds a single-precision number. */
+#define HART_NAN_BOX UINT64_C(0xffffffff00000000)
+
 struct trap {
     uint64_t cause; /* as mcause */
     uint64_t value; /* as mtval */
@@ -111,11 +114,17 @@ void hart_reset(struct hart_state *hart);
 bool hart_read_csr(const struct hart_state *hart, unsigned number, uint64_t *value);
 bool hart_write_csr(struct hart_state *hart, unsigned number, uint64_t value);
 
+/* Counters, mip and the sampler: the CSRs whose values in a core no emulator can predict. */
+bool csr_depends_on_timing(unsigned number);
+
 /* Whether the hart must take an interrupt before its next instruction, and if so which. */
 bool hart_pending_interrupt(const struct hart_state *hart, struct trap *trap);
 
 /* Drops the reservation and enters the handler at mtvec. If `host_traps` sends the trap to the
  * host, it instead returns false and leaves the CSRs alone, with `pc` at the trap's. */
 bool hart_take_trap(struct hart_state *hart, const struct trap *trap);
+
+/* mret. */
+void hart_return_from_trap(struct hart_state *hart);
 
 #endif

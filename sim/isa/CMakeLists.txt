@@ -1,0 +1,1 @@
+teasim_library(isa USES teasim_memory)

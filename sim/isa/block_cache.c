@@ -1,0 +1,72 @@
+#include "sim/isa/block_cache.h"
+
+#include <string.h>
+
+enum {
+    STORAGE_BYTES = 16 << 20,
+    MAX_BLOCK_BYTES = sizeof(struct block) + (BLOCK_MAX_INSTRUCTIONS + 1) * sizeof(struct slot),
+};
+
+void block_cache_init(struct block_cache *cache) {
+    memset(cache, 0, sizeof *cache);
+    cache->storage = g_malloc(STORAGE_BYTES);
+    cache->stops = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+}
+
+void block_cache_clear(struct block_cache *cache) {
+    g_free(cache->storage);
+    g_hash_table_unref(cache->stops);
+}
+
+void block_cache_flush(struct block_cache *cache) {
+    if (cache->used) memset(cache->buckets, 0, sizeof cache->buckets);
+    cache->used = 0;
+}
+
+void block_cache_add_stop(struct block_cache *cache, uint64_t pc) {
+    if (g_hash_table_add(cache->stops, g_memdup2(&pc, sizeof pc))) block_cache_flush(cache);
+}
+
+/* Decodes the instruction at slot->pc, given the `size` bytes that its page has left. */
+static void fill_slot(const struct block_cache *cache, const struct fast_path *path,
+                      const struct hart_state *hart, const uint8_t *code, size_t size,
+                      struct slot *slot) {
+    uint32_t bits = 0;
+    memcpy(&bits, code, MIN(size, sizeof bits));
+    slot->run = fast_path_refuse;
+    if (instruction_length(bits) > size || g_hash_table_contains(cache->stops, &slot->pc)) return;
+    slot->instruction = instruction_decode(bits);
+    slot->run = fast_path_select(path, hart, &slot->instruction);
+}
+
+/* Returns the number of slots. */
+static size_t fill_block(const struct block_cache *cache, const struct fast_path *path,
+                         const struct hart_state *hart, const uint8_t *page, struct block *block) {
+    size_t start = block->pc % MEMORY_PAGE_BYTES;
+    for (size_t count = 0, offset = start;;) {
+        struct slot *slot = &block->slots[count++];
+        *slot = (struct slot){.run = fast_path_leave, .pc = block->pc + (offset - start)};
+        if (count > BLOCK_MAX_INSTRUCTIONS || offset == MEMORY_PAGE_BYTES) return count;
+        fill_slot(cache, path, hart, page + offset, MEMORY_PAGE_BYTES - offset, slot);
+        if (slot->run == fast_path_refuse || operation_is_jump(slot->instruction.operation))
+            return count;
+        offset += slot->instruction.length;
+    }
+}
+
+const struct block *block_cache_add(struct block_cache *cache, const struct fast_path *path,
+                                    const struct hart_state *hart, uint64_t pc) {
+    uint64_t physical;
+    struct trap unused;
+    if (!mmu_translate(hart, path->memory, pc, ACCESS_FETCH, &physical, &unused)) return NULL;
+    const uint8_t *page = memory_find_page(path->memory, physical);
+    if (!page) return NULL;
+
+    if (STORAGE_BYTES - cache->used < MAX_BLOCK_BYTES) block_cache_flush(cache);
+    struct block *block = (struct block *)(cache->storage + cache->used);
+    struct block **bucket = &cache->buckets[block_bucket(pc)];
+    *block = (struct block){pc, block_context(hart), *bucket, physical};
+    *bucket = block;
+    cache->used += sizeof *block + fill_block(cache, path, hart, page, block) * sizeof(struct slot);
+    return block;
+}

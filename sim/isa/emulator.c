@@ -1,0 +1,255 @@
+#include "sim/isa/emulator.h"
+
+#include "sim/isa/block_cache.h"
+#include "sim/isa/execute.h"
+
+enum { LINE_BYTES = 64, WATCH_BYTES = 8 };
+
+struct emulator {
+    struct fast_path path;
+    struct block_cache blocks;
+    struct emulator_devices devices;
+    GHashTable *breakpoints;
+    /* What the TLBs and blocks were filled under. */
+    uint64_t satp, tlb_flushes, code_flushes;
+    bool data_is_paged;
+};
+
+/* One call of emulator_run(). */
+struct run {
+    struct emulator *emulator;
+    struct hart_state *hart;
+    struct execution execution;
+    struct step_effects effects;
+    uint64_t budget; /* what is left */
+    struct emulator_stop stop;
+};
+
+struct emulator *emulator_create(struct memory *memory) {
+    struct emulator *emulator = g_new0(struct emulator, 1);
+    emulator->path.memory = memory;
+    emulator->breakpoints = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    block_cache_init(&emulator->blocks);
+    emulator_flush(emulator);
+    return emulator;
+}
+
+void emulator_destroy(struct emulator *emulator) {
+    if (!emulator) return;
+    block_cache_clear(&emulator->blocks);
+    g_hash_table_unref(emulator->breakpoints);
+    g_free(emulator);
+}
+
+void emulator_flush(struct emulator *emulator) {
+    fast_path_flush_tlbs(&emulator->path);
+    block_cache_flush(&emulator->blocks);
+}
+
+void emulator_set_devices(struct emulator *emulator, const struct emulator_devices *devices) {
+    emulator->devices = devices ? *devices : (struct emulator_devices){0};
+}
+
+void emulator_set_observer(struct emulator *emulator, const struct emulator_observer *observer) {
+    bool observed_accesses = emulator->path.observer.access != NULL;
+    emulator->path.observer = observer ? *observer : (struct emulator_observer){0};
+    if (observed_accesses != (emulator->path.observer.access != NULL))
+        block_cache_flush(&emulator->blocks);
+}
+
+void emulator_watch(struct emulator *emulator, uint64_t address) {
+    emulator->path.watched = address;
+    fast_path_flush_tlbs(&emulator->path);
+}
+
+/* A removed breakpoint goes on ending blocks, so that setting it again costs no flush. */
+void emulator_add_breakpoint(struct emulator *emulator, uint64_t pc) {
+    g_hash_table_add(emulator->breakpoints, g_memdup2(&pc, sizeof pc));
+    block_cache_add_stop(&emulator->blocks, pc);
+}
+
+void emulator_remove_breakpoint(struct emulator *emulator, uint64_t pc) {
+    g_hash_table_remove(emulator->breakpoints, &pc);
+}
+
+static bool changes(uint64_t *remembered, uint64_t present) {
+    bool changed = *remembered != present;
+    *remembered = present;
+    return changed;
+}
+
+static void drop_stale_caches(struct emulator *emulator, const struct hart_state *hart) {
+    const struct memory *memory = emulator->path.memory;
+    bool paged = mmu_is_paged(hart, ACCESS_LOAD);
+    if (changes(&emulator->satp, hart->satp)) emulator_flush(emulator);
+    if (changes(&emulator->code_flushes, memory_flush_count(memory, MEMORY_FLUSH_CODE)))
+        block_cache_flush(&emulator->blocks);
+    if (changes(&emulator->tlb_flushes, memory_flush_count(memory, MEMORY_FLUSH_TLBS)) ||
+        paged != emulator->data_is_paged)
+        fast_path_flush_tlbs(&emulator->path);
+    emulator->data_is_paged = paged;
+}
+
+/* A function below that returns false has ended the run. */
+
+static bool stop(struct run *run, enum emulator_stop_reason reason) {
+    run->stop.reason = reason;
+    return false;
+}
+
+static bool account_trap(struct run *run, const struct trap *trap, bool to_host) {
+    if (to_host) {
+        run->stop.trap = *trap;
+        return stop(run, EMULATOR_TRAP);
+    }
+    run->budget--;
+    run->hart->cycle++;
+    run->hart->time++;
+    return true;
+}
+
+static void observe(const struct run *run, const struct instruction *instruction) {
+    const struct emulator_observer *observer = &run->emulator->path.observer;
+    const struct step_effects *effects = &run->effects;
+    if (observer->access && (effects->load_size || effects->store_size) && !effects->device)
+        observer->access(observer->context, effects->physical_address,
+                         effects->store_size ? ACCESS_STORE : ACCESS_LOAD);
+    if (observer->jump && operation_is_jump(instruction->operation))
+        observer->jump(observer->context, run->hart, effects->pc, effects->bits);
+    if (observer->instruction)
+        observer->instruction(observer->context, run->hart, instruction, effects);
+}
+
+static bool check_store(struct run *run) {
+    uint64_t start = run->effects.physical_address, watched = run->emulator->path.watched;
+    if (run->execution.store_refused) return stop(run, EMULATOR_NO_MEMORY);
+    if (run->effects.device) return stop(run, EMULATOR_DEVICE_WRITE);
+    if (start < watched + WATCH_BYTES && watched < start + run->effects.store_size)
+        return stop(run, EMULATOR_WATCH);
+    return true;
+}
+
+/* Follows up an instruction that went through `execution`. */
+static bool account(struct run *run, const struct instruction *instruction) {
+    const struct step_effects *effects = &run->effects;
+    observe(run, instruction);
+    if (effects->trapped) return account_trap(run, &effects->trap, effects->to_host);
+    run->budget--;
+    run->stop.instructions++;
+    if (effects->store_size) return check_store(run);
+    return !instruction_spins(instruction) || stop(run, EMULATOR_SPIN);
+}
+
+static void observe_fetch(const struct emulator *emulator, uint64_t physical, uint64_t size) {
+    const struct emulator_observer *observer = &emulator->path.observer;
+    if (!observer->access || !size) return;
+    for (uint64_t line = physical - physical % LINE_BYTES; line < physical + size;
+         line += LINE_BYTES)
+        observer->access(observer->context, line, ACCESS_FETCH);
+}
+
+static bool is_translation_fence(const struct instruction *instruction) {
+    if (!operation_is_csr(instruction->operation)) return instruction->operation == OP_SFENCE_VMA;
+    return instruction_csr(instruction) == CSR_SATP;
+}
+
+static bool run_one(struct run *run) {
+    struct emulator *emulator = run->emulator;
+    if (g_hash_table_contains(emulator->breakpoints, &run->hart->pc))
+        return stop(run, EMULATOR_BREAKPOINT);
+    struct instruction instruction;
+    uint64_t physical;
+    if (execution_fetch(&run->execution, &instruction, &physical)) {
+        observe_fetch(emulator, physical, 1);
+        execution_run(&run->execution, &instruction);
+    }
+    if (instruction.operation == OP_FENCE_I) block_cache_flush(&emulator->blocks);
+    if (is_translation_fence(&instruction)) emulator_flush(emulator);
+    return account(run, &instruction);
+}
+
+static const struct block *block_at(struct emulator *emulator, const struct hart_state *hart,
+                                    uint64_t pc, uint64_t context) {
+    const struct block *block = block_cache_find(&emulator->blocks, pc, context);
+    return block ? block : block_cache_add(&emulator->blocks, &emulator->path, hart, pc);
+}
+
+static void observe_block(struct run *run, const struct block *block, struct block_exit exit) {
+    const struct emulator_observer *observer = &run->emulator->path.observer;
+    if (exit.end == block->slots) return;
+    const struct slot *last = exit.end - 1;
+    observe_fetch(run->emulator, block->physical, last->pc + last->instruction.length - block->pc);
+    if (observer->jump && operation_is_jump(last->instruction.operation)) {
+        run->hart->pc = exit.pc;
+        observer->jump(observer->context, run->hart, last->pc, last->instruction.bits);
+    }
+}
+
+/* Runs whole blocks, up to an instruction that needs run_one(). Some budget always remains. */
+static void run_blocks(struct run *run) {
+    struct emulator *emulator = run->emulator;
+    struct hart_state *hart = run->hart;
+    bool observed = emulator->path.observer.access || emulator->path.observer.jump;
+    uint64_t pc = hart->pc, budget = run->budget, context = block_context(hart);
+    while (budget > BLOCK_MAX_INSTRUCTIONS) {
+        const struct block *block = block_at(emulator, hart, pc, context);
+        if (!block) break;
+        struct block_exit exit = block->slots->run(block->slots, hart, &emulator->path);
+        budget -= exit.end - block->slots;
+        if (G_UNLIKELY(observed)) observe_block(run, block, exit);
+        pc = exit.pc;
+        if (G_UNLIKELY(pc == FAST_PATH_REFUSED)) {
+            pc = exit.end->pc;
+            break;
+        }
+    }
+    uint64_t completed = run->budget - budget;
+    hart->pc = pc;
+    hart->cycle += completed;
+    hart->time += completed;
+    hart->instret += completed;
+    run->stop.instructions += completed;
+    run->budget = budget;
+}
+
+/* Runs one block through `execution`, whose effects an instruction observer needs, and so uses the
+ * block only to save fetching and decoding. */
+static bool trace_block(struct run *run) {
+    struct hart_state *hart = run->hart;
+    const struct block *block = block_at(run->emulator, hart, hart->pc, block_context(hart));
+    if (!block || block->slots->run == fast_path_refuse) return run_one(run);
+    const struct slot *slot = block->slots;
+    for (; slot->run != fast_path_refuse && slot->run != fast_path_leave; slot++) {
+        observe_fetch(run->emulator, block->physical + (slot->pc - block->pc), 1);
+        execution_run(&run->execution, &slot->instruction);
+        if (!account(run, &slot->instruction)) return false;
+        if (!run->budget || run->effects.trapped ||
+            operation_is_jump(slot->instruction.operation) || hart->pc != slot[1].pc)
+            break;
+    }
+    return true;
+}
+
+/* Only what needs run_one() can enable an interrupt or change translation. */
+static bool advance(struct run *run) {
+    struct trap interrupt;
+    if (hart_pending_interrupt(run->hart, &interrupt))
+        return account_trap(run, &interrupt, !hart_take_trap(run->hart, &interrupt));
+    drop_stale_caches(run->emulator, run->hart);
+    if (run->emulator->path.observer.instruction) return trace_block(run);
+    run_blocks(run);
+    return run_one(run);
+}
+
+struct emulator_stop emulator_run(struct emulator *emulator, struct hart_state *hart,
+                                  uint64_t budget) {
+    struct run run = {.emulator = emulator, .hart = hart, .budget = budget};
+    run.execution = (struct execution){.hart = hart,
+                                       .memory = emulator->path.memory,
+                                       .devices = &emulator->devices,
+                                       .effects = &run.effects};
+    run.stop.reason = EMULATOR_BUDGET;
+    hart->pc &= ~UINT64_C(1);
+    while (run.budget > 0 && advance(&run)) continue;
+    return run.stop;
+}

@@ -1,0 +1,156 @@
+#include "sim/isa/hart.h"
+
+#include "sim/memory/sv39.h"
+
+#define MSTATUS_USER_XLEN_64 (UINT64_C(2) << 32)
+#define MSTATUS_DIRTY (UINT64_C(1) << 63)
+#define MISA_RV64_IMAFDCU UINT64_C(0x800000000010112d)
+
+enum {
+    FFLAGS_BITS = 5,
+    FFLAGS_MASK = (1 << FFLAGS_BITS) - 1,
+    FRM_MASK = 7,
+    MTVEC_VECTORED = 1,
+    INTERRUPT_MASK = 1 << INTERRUPT_SOFTWARE | 1 << INTERRUPT_TIMER | 1 << INTERRUPT_SAMPLER,
+};
+
+/* The CSRs that read as 0 here and ignore writes. In the core, those that `vary` do not. */
+static const struct csr_range {
+    uint16_t first, last;
+    bool varies;
+} zero_csrs[] = {
+    {0x30a, 0x30a, false}, /* menvcfg */
+    {0x320, 0x320, false}, /* mcountinhibit */
+    {0x323, 0x33f, false}, /* mhpmevent */
+    {0x3a0, 0x3ef, false}, /* pmpcfg, pmpaddr */
+    {0x7c0, 0x7c2, true},  /* the sampler's period, status and signatures */
+    {0x7c4, 0x7c7, true},  /* its addresses */
+    {0xb03, 0xb1f, true},  /* mhpmcounter */
+    {0xc03, 0xc1f, true},  /* hpmcounter */
+    {0xf11, 0xf13, false}, /* mvendorid, marchid, mimpid */
+    {0xf15, 0xf15, false}, /* mconfigptr */
+};
+
+static const struct csr_range *find_zero_csr(unsigned number) {
+    for (size_t i = 0; i < sizeof zero_csrs / sizeof *zero_csrs; i++)
+        if (number >= zero_csrs[i].first && number <= zero_csrs[i].last) return &zero_csrs[i];
+    return NULL;
+}
+
+void hart_reset(struct hart_state *hart) {
+    *hart = (struct hart_state){.mode = MODE_MACHINE, .host_traps = UINT64_MAX};
+}
+
+static uint64_t legal_mstatus(uint64_t value) {
+    uint64_t status = value & (MSTATUS_MIE | MSTATUS_MPIE | MSTATUS_MPRV);
+    if ((value & MSTATUS_MPP) == MSTATUS_MPP) status |= MSTATUS_MPP;
+    if (value & MSTATUS_FS) status |= MSTATUS_FS;
+    return status;
+}
+
+static uint64_t read_mstatus(const struct hart_state *hart) {
+    uint64_t status = legal_mstatus(hart->mstatus) | MSTATUS_USER_XLEN_64;
+    return status & MSTATUS_FS ? status | MSTATUS_DIRTY : status;
+}
+
+bool hart_read_csr(const struct hart_state *hart, unsigned number, uint64_t *value) {
+    switch (number) {
+    case CSR_FFLAGS: *value = hart->fflags; break;
+    case CSR_FRM: *value = hart->frm; break;
+    case CSR_FCSR: *value = hart->frm << FFLAGS_BITS | hart->fflags; break;
+    case CSR_SATP: *value = hart->satp; break;
+    case CSR_MSTATUS: *value = read_mstatus(hart); break;
+    case CSR_MISA: *value = MISA_RV64_IMAFDCU; break;
+    case CSR_MIE: *value = hart->mie; break;
+    case CSR_MTVEC: *value = hart->mtvec; break;
+    case CSR_MCOUNTEREN: *value = UINT32_MAX; break;
+    case CSR_MSCRATCH: *value = hart->mscratch; break;
+    case CSR_MEPC: *value = hart->mepc; break;
+    case CSR_MCAUSE: *value = hart->mcause; break;
+    case CSR_MTVAL: *value = hart->mtval; break;
+    case CSR_MIP: *value = hart->mip; break;
+    case CSR_MCYCLE:
+    case CSR_CYCLE: *value = hart->cycle; break;
+    case CSR_TIME: *value = hart->time; break;
+    case CSR_MINSTRET:
+    case CSR_INSTRET: *value = hart->instret; break;
+    case CSR_MHARTID: *value = hart->mhartid; break;
+    default: *value = 0; return find_zero_csr(number) != NULL;
+    }
+    return true;
+}
+
+static void write_satp(struct hart_state *hart, uint64_t value) {
+    uint64_t mode = value >> 60 << 60;
+    if (mode == 0 || mode == SATP_SV39) hart->satp = mode | (value & SATP_ROOT_MASK);
+}
+
+bool hart_write_csr(struct hart_state *hart, unsigned number, uint64_t value) {
+    switch (number) {
+    case CSR_FFLAGS: hart->fflags = value & FFLAGS_MASK; break;
+    case CSR_FRM: hart->frm = value & FRM_MASK; break;
+    case CSR_FCSR:
+        hart->fflags = value & FFLAGS_MASK;
+        hart->frm = value >> FFLAGS_BITS & FRM_MASK;
+        break;
+    case CSR_SATP: write_satp(hart, value); break;
+    case CSR_MSTATUS: hart->mstatus = legal_mstatus(value); break;
+    case CSR_MIE: hart->mie = value & INTERRUPT_MASK; break;
+    case CSR_MTVEC: hart->mtvec = value & ~UINT64_C(2); break;
+    case CSR_MSCRATCH: hart->mscratch = value; break;
+    case CSR_MEPC: hart->mepc = value & ~UINT64_C(1); break;
+    case CSR_MCAUSE: hart->mcause = value; break;
+    case CSR_MTVAL: hart->mtval = value; break;
+    case CSR_MCYCLE: hart->cycle = value; break;
+    case CSR_TIME: hart->time = value; break;
+    case CSR_MINSTRET: hart->instret = value; break;
+    case CSR_MHARTID: hart->mhartid = value; break;
+    default: return hart_read_csr(hart, number, &value);
+    }
+    return true;
+}
+
+bool csr_depends_on_timing(unsigned number) {
+    const struct csr_range *range = find_zero_csr(number);
+    if (range) return range->varies;
+    return number == CSR_MIP || number == CSR_MCYCLE || number == CSR_MINSTRET ||
+           (number >= CSR_CYCLE && number <= CSR_INSTRET);
+}
+
+bool hart_pending_interrupt(const struct hart_state *hart, struct trap *trap) {
+    uint64_t pending = hart->mip & hart->mie;
+    if (!pending || (hart->mode == MODE_MACHINE && !(hart->mstatus & MSTATUS_MIE))) return false;
+    /* The lower its number, the higher its priority. */
+    *trap = (struct trap){.cause = CAUSE_INTERRUPT | __builtin_ctzll(pending), .pc = hart->pc};
+    return true;
+}
+
+bool hart_take_trap(struct hart_state *hart, const struct trap *trap) {
+    bool interrupt = trap->cause & CAUSE_INTERRUPT;
+    uint64_t number = trap->cause % 32;
+    hart->reservation = 0;
+    hart->pc = trap->pc;
+    if (hart->host_traps >> (interrupt ? 32 + number : number) & 1) return false;
+
+    uint64_t status = hart->mstatus & (MSTATUS_FS | MSTATUS_MPRV);
+    if (hart->mstatus & MSTATUS_MIE) status |= MSTATUS_MPIE;
+    if (hart->mode == MODE_MACHINE) status |= MSTATUS_MPP;
+    hart->mstatus = status;
+    hart->mepc = trap->pc;
+    hart->mcause = trap->cause;
+    hart->mtval = trap->value;
+    hart->mode = MODE_MACHINE;
+    hart->pc = hart->mtvec & ~(uint64_t)MTVEC_VECTORED;
+    if (interrupt && hart->mtvec & MTVEC_VECTORED) hart->pc += 4 * number;
+    return true;
+}
+
+void hart_return_from_trap(struct hart_state *hart) {
+    hart->mode = hart->mstatus & MSTATUS_MPP ? MODE_MACHINE : MODE_USER;
+    uint64_t status = (hart->mstatus & MSTATUS_FS) | MSTATUS_MPIE;
+    if (hart->mstatus & MSTATUS_MPIE) status |= MSTATUS_MIE;
+    if (hart->mode == MODE_MACHINE) status |= hart->mstatus & MSTATUS_MPRV;
+    hart->mstatus = status;
+    hart->reservation = 0;
+    hart->pc = hart->mepc;
+}

@@ -1,0 +1,22 @@
+/* Address translation and its faults, straight from the page tables. */
+#ifndef TEASIM_SIM_ISA_MMU_H
+#define TEASIM_SIM_ISA_MMU_H
+
+#include "sim/isa/hart.h"
+#include "sim/memory/memory.h"
+
+enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE };
+
+/* Whether such an access goes through Sv39 in the hart's present state. */
+bool mmu_is_paged(const struct hart_state *hart, enum access_kind kind);
+
+/* The physical address is in RAM or, except for a fetch, a device. On a fault these return false
+ * and fill `trap`. */
+bool mmu_translate(const struct hart_state *hart, const struct memory *memory, uint64_t address,
+                   enum access_kind kind, uint64_t *physical, struct trap *trap);
+
+/* The instruction at the hart's pc, with the physical address of its first byte. */
+bool mmu_fetch(const struct hart_state *hart, const struct memory *memory, uint32_t *bits,
+               uint64_t *physical, struct trap *trap);
+
+#endif
