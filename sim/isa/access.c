@@ -38,10 +38,17 @@ static bool locate(struct execution *execution, const struct instruction *instru
     return true;
 }
 
+static void announce(const struct execution *execution, struct part part, enum access_kind kind) {
+    const struct emulator_observer *observer = execution->observer;
+    if (observer && observer->access && !memory_is_device(part.physical))
+        observer->access(observer->context, part.physical, kind);
+}
+
 static uint64_t read_part(const struct execution *execution, struct part part) {
     const struct emulator_devices *devices = execution->devices;
     const struct step_inputs *run = execution->checked_run;
     uint64_t data = 0;
+    announce(execution, part, ACCESS_LOAD);
     if (memory_is_device(part.physical)) {
         if (devices && devices->read)
             data = devices->read(devices->context, part.physical, part.size);
@@ -56,6 +63,7 @@ static uint64_t read_part(const struct execution *execution, struct part part) {
 static void write_part(struct execution *execution, struct part part, uint64_t data) {
     const struct emulator_devices *devices = execution->devices;
     const struct step_inputs *run = execution->checked_run;
+    announce(execution, part, ACCESS_STORE);
     if (memory_is_device(part.physical)) {
         if (devices && devices->write)
             devices->write(devices->context, part.physical, part.size,

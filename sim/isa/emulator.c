@@ -111,9 +111,6 @@ static bool account_trap(struct run *run, const struct trap *trap, bool to_host)
 static void observe(const struct run *run, const struct instruction *instruction) {
     const struct emulator_observer *observer = &run->emulator->path.observer;
     const struct step_effects *effects = &run->effects;
-    if (observer->access && (effects->load_size || effects->store_size) && !effects->device)
-        observer->access(observer->context, effects->physical_address,
-                         effects->store_size ? ACCESS_STORE : ACCESS_LOAD);
     if (observer->jump && operation_is_jump(instruction->operation))
         observer->jump(observer->context, run->hart, effects->pc, effects->bits);
     if (observer->instruction)
@@ -247,6 +244,7 @@ struct emulator_stop emulator_run(struct emulator *emulator, struct hart_state *
     run.execution = (struct execution){.hart = hart,
                                        .memory = emulator->path.memory,
                                        .devices = &emulator->devices,
+                                       .observer = &emulator->path.observer,
                                        .effects = &run.effects};
     run.stop.reason = EMULATOR_BUDGET;
     hart->pc &= ~UINT64_C(1);

@@ -23,7 +23,8 @@ struct emulator_devices {
 /* Each may be NULL, which costs nothing. None may change the hart or call the emulator. */
 struct emulator_observer {
     void *context;
-    /* The physical address of each load, store and atomic in RAM, and of each line fetched. */
+    /* Before each read and write of RAM, with its first physical address in each page that it
+     * touches; and with the lines that instructions are fetched from. */
     void (*access)(void *context, uint64_t address, enum access_kind kind);
     /* After each jal and jalr, compressed or not, at `pc`. The hart's own pc is the target. */
     void (*jump)(void *context, const struct hart_state *hart, uint64_t pc, uint32_t bits);

@@ -10,10 +10,11 @@
 struct execution {
     struct hart_state *hart;
     struct memory *memory;
-    const struct step_inputs *checked_run;  /* or NULL, when the hart runs by itself */
-    const struct emulator_devices *devices; /* or NULL */
-    struct step_effects *effects;           /* overwritten by each instruction */
-    bool store_refused;                     /* set when the memory refuses a store */
+    const struct step_inputs *checked_run;    /* or NULL, when the hart runs by itself */
+    const struct emulator_devices *devices;   /* or NULL */
+    const struct emulator_observer *observer; /* or NULL; only its `access` is called */
+    struct step_effects *effects;             /* overwritten by each instruction */
+    bool store_refused;                       /* set when the memory refuses a store */
 };
 
 /* Fetches and decodes the instruction at the hart's pc. On a fault it takes the trap, reports that
