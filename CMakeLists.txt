@@ -20,6 +20,7 @@ include(cmake/Libraries.cmake)
 add_subdirectory(base)
 add_subdirectory(tea)
 add_subdirectory(sim)
+add_subdirectory(profiler)
 add_subdirectory(cli)
 add_subdirectory(workloads)
 

@@ -26,11 +26,6 @@ static void write_csr(void *context, unsigned cpu, unsigned number, uint64_t val
     hart_write_csr(&emulation->harts[cpu], number, value);
 }
 
-static void flush(void *context, unsigned cpu G_GNUC_UNUSED) {
-    const struct emulation *emulation = context;
-    emulator_flush(emulation->emulator);
-}
-
 static uint64_t read_device(void *context, uint64_t address, unsigned size) {
     const struct emulation *emulation = context;
     return clint_read(&emulation->clint, address, size, emulation->harts[emulation->cpu].time);
@@ -45,8 +40,8 @@ struct emulation *emulation_create(struct memory *memory, unsigned cpus) {
     struct emulation *emulation = g_new0(struct emulation, 1);
     emulation->cpus = cpus;
     emulation->emulator = emulator_create(memory);
-    emulation->access = (struct guest_cpus){emulation, read_register, write_register, read_csr,
-                                            write_csr, flush,         flush};
+    emulation->access =
+        (struct guest_cpus){emulation, read_register, write_register, read_csr, write_csr};
     emulator_set_devices(emulation->emulator,
                          &(struct emulator_devices){emulation, read_device, write_device});
     clint_reset(&emulation->clint);
@@ -118,6 +113,7 @@ static enum emulation_event serve(struct emulation *emulation, struct guest *gue
                                   const struct trap *trap) {
     const bool is_call = trap->cause == CAUSE_USER_ECALL || trap->cause == CAUSE_MACHINE_ECALL;
     const uint8_t mode = emulation->harts[emulation->cpu].mode;
+    if (emulation->before_call) emulation->before_call(emulation->context);
     emulation->instructions += is_call;
     emulation->now++;
     emulation->running = false;

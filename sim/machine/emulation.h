@@ -17,6 +17,8 @@ struct emulation {
     unsigned cpu, thread;  /* running now, or last */
     struct hart_state harts[GUEST_MAX_CPUS];
     struct clint clint;
+    void (*before_call)(void *context); /* or NULL; comes before each system call */
+    void *context;
     struct emulator *emulator; /* for observers and breakpoints */
 
     struct guest_cpus access;

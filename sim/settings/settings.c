@@ -54,6 +54,8 @@ static const struct setting SETTINGS[] = {
      "cycles that probing other cores adds"},
     {"coherence.hold", AT(hold_cycles), COUNT, 48, 24, MAX_LATENCY,
      "cycles a core keeps a line to write it"},
+    {"guest.stack", AT(stack_bytes), SIZE, 8 * MIB, 64 * KIB, 4 * KIB *MIB,
+     "the main thread's stack"},
     {"memory.limit", AT(memory_limit), SIZE, MEMORY_DEFAULT_LIMIT, MIB, 60 * KIB *MIB,
      "guest memory that may be touched"},
     {"sample.period", AT(sample_period), COUNT, 500000, 100, 1000 * BILLION,

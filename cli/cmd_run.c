@@ -1,0 +1,155 @@
+/* teasim run: profiles a program on the RTL core. */
+#include "cli/progress.h"
+#include "cli/run_options.h"
+#include "tea/views/closing.h"
+#include "tea/views/kanata.h"
+
+enum {
+    CYCLES_AT_ONCE = 20000,
+    FEWEST_WINDOWS = 30, /* for a confidence interval to mean much */
+};
+
+struct run {
+    const struct command *command;
+    struct run_options options;
+    struct profiler *profiler;
+    struct kanata *kanata;
+    struct progress progress;
+};
+
+static void before_call(void *context) {
+    struct run *run = context;
+    progress_clear(&run->progress);
+}
+
+static bool is_interrupted(void *context G_GNUC_UNUSED) {
+    return stop_signal() != 0;
+}
+
+static bool log_pipeline(void *context, uint64_t cycle, uint64_t time,
+                         const struct trace_record *record, const struct trace_pipeline *pipeline) {
+    const struct run *run = context;
+    return kanata_record(run->kanata, cycle, time, record, pipeline);
+}
+
+static bool start(struct run *run, struct error *error) {
+    const struct run_options *options = &run->options;
+    struct machine_options *machine = &run->options.profiler.machine;
+    machine->listener = (struct machine_listener){
+        .context = run,
+        .before_call = before_call,
+        .system_call = options->guest.strace ? guest_print_system_call : NULL,
+        .interrupted = is_interrupted,
+        .pipeline = options->pipeview ? log_pipeline : NULL,
+    };
+    run->profiler = profiler_create(&options->profiler, error);
+    if (!run->profiler) return false;
+    for (unsigned i = 0; i < machine->program_count; i++) {
+        const char *path = machine_program_path(profiler_machine(run->profiler), i);
+        if (!run_options_protect(options, path, "the program", error)) return false;
+    }
+    if (!options->pipeview) return true;
+    run->kanata = kanata_open(options->pipeview, machine->wave_from, machine->wave_to, error);
+    return run->kanata != NULL;
+}
+
+static void simulate(struct run *run) {
+    struct machine *machine = profiler_machine(run->profiler);
+    run->progress = progress_start(!run->options.guest.quiet);
+    uint64_t cycles = CYCLES_AT_ONCE;
+    while (machine_advance(machine, cycles)) {
+        const struct machine_status status = machine_status(machine);
+        progress_show(&run->progress, status.cycles, status.instructions);
+        cycles = machine_next_activity(machine) - status.now + CYCLES_AT_ONCE;
+    }
+    progress_clear(&run->progress);
+}
+
+/* Says why a profile holds less than the user may expect. */
+static void explain_gaps(const struct run *run, struct machine_status status) {
+    const struct profiler_options *options = &run->options.profiler;
+    const struct machine_options *machine = &options->machine;
+    if (options->skip && status.instructions <= options->skip)
+        command_say("the profile is empty: the run ended after %s instructions, within --skip",
+                    number_grouped(status.instructions).text);
+    else if (options->roi && status.windows == 0)
+        command_say("the profile is empty: %s was never called; it may have been inlined",
+                    options->roi);
+    else if (options->sampled && status.windows < FEWEST_WINDOWS)
+        command_say("only %s windows fit in %s instructions, too few for a good estimate; lower "
+                    "sample.period, or run without --sampled",
+                    number_grouped(status.windows).text, number_grouped(status.instructions).text);
+    if (machine->wave_from >= status.cycles && machine->wave_from > 0)
+        command_say("the run ended after %s cycles, before --window",
+                    number_grouped(status.cycles).text);
+}
+
+static void print_ending(const struct run *run, const struct guest_ending *ending) {
+    g_autofree char *place = profiler_describe(run->profiler, ending->pc);
+    guest_print_ending(run->options.programs[0].arguments[0], ending, place);
+}
+
+static void print_summary(const struct run *run, const struct profile *profile) {
+    const struct machine *machine = profiler_machine(run->profiler);
+    const struct terminal terminal = terminal_detect(stderr);
+    closing_print(&terminal, profile, run->options.output);
+    guest_print_notices(machine_guest(machine));
+    if (run->options.profiler.machine.check)
+        command_say("--check found no mismatch with the emulator");
+    explain_gaps(run, machine_status(machine));
+}
+
+/* Returns the exit status. */
+static int finish(struct run *run) {
+    const struct machine *machine = profiler_machine(run->profiler);
+    const enum machine_outcome outcome = machine_status(machine).outcome;
+    if (outcome == MACHINE_ENDED) print_ending(run, guest_ending(machine_guest(machine)));
+
+    struct error error;
+    struct profile *profile = profiler_finish(run->profiler, &error);
+    if (!profile) return command_fail(run->command, &error);
+    if (outcome == MACHINE_INTERRUPTED) profile->run.status = STATUS_SIGNAL + stop_signal();
+    int status = (int)profile->run.status;
+    if (!profile_write(profile, run->options.output, &error))
+        status = command_fail(run->command, &error);
+    else if (!run->options.guest.quiet)
+        print_summary(run, profile);
+    profile_free(profile);
+    return status;
+}
+
+static int profile_program(struct run *run) {
+    struct error error;
+    if (!start(run, &error)) return command_fail(run->command, &error);
+    stop_signals_catch();
+    simulate(run);
+    const int status = finish(run);
+    if (run->kanata && !kanata_close(run->kanata, &error))
+        return command_fail(run->command, &error);
+    return status;
+}
+
+static int run_main(const struct command *command, char **words) {
+    struct run run = {.command = command};
+    int status = 0;
+    if (run_options_parse(command, words, &run.options, &status)) status = profile_program(&run);
+    profiler_destroy(run.profiler);
+    run_options_clear(&run.options);
+    return status;
+}
+
+const struct command cmd_run = {
+    .name = "run",
+    .summary = "profile a program on the RTL core",
+    .usage = "[OPTIONS] [--] PROGRAM [ARGS...]",
+    .description =
+        "Runs a riscv64 program on the RTL core, writes its profile and shows its hottest\n"
+        "instructions. The program keeps stdin and stdout, and gives the exit status.\n"
+        "Counts may be written as 100k, 2.5M or 1e9.",
+    .example = "teasim run ./a.out input.txt\n"
+               "teasim run --roi solve --set llc.size=1MiB -o small.tea ./a.out",
+    .operand = "the program to run",
+    .min_operands = 1,
+    .runs_program = true,
+    .main = run_main,
+};

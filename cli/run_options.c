@@ -1,0 +1,215 @@
+#include "cli/run_options.h"
+
+#include <string.h>
+
+/* The options that need more than storing. */
+struct raw_options {
+    const char *core, *periods, *window;
+    uint64_t cores;
+    GPtrArray *configs, *assignments, *co_runners;
+};
+
+static unsigned length_of(const GPtrArray *list) {
+    return list ? list->len : 0;
+}
+
+static const char *const *terminate(GPtrArray *list) {
+    if (!list) return NULL;
+    g_ptr_array_add(list, NULL);
+    return (const char *const *)list->pdata;
+}
+
+static bool read_periods(const char *text, struct recorder_options *recorder, struct error *error) {
+    g_auto(GStrv) words = g_strsplit(text, ",", -1);
+    if (g_strv_length(words) > RECORDER_MAX_PERIODS)
+        return error_set(error, "one run takes at most %d periods", RECORDER_MAX_PERIODS);
+    for (recorder->period_count = 0; words[recorder->period_count]; recorder->period_count++) {
+        const char *word = words[recorder->period_count];
+        uint64_t *period = &recorder->periods[recorder->period_count];
+        if (!number_parse_count(word, period, error)) return false;
+        if (recorder->period_count > 0 && word[0] == '0' && g_ascii_isdigit(word[1]))
+            return error_set(error, "commas separate periods here; write '%s' without them", text);
+        if (*period < 1 || *period > RECORDER_MAX_PERIOD)
+            return error_set(error, "%s is not between 1 and %s", word,
+                             number_grouped(RECORDER_MAX_PERIOD).text);
+        for (const uint64_t *earlier = recorder->periods; earlier < period; earlier++)
+            if (*earlier == *period) return error_set(error, "%s is given twice", word);
+    }
+    return true;
+}
+
+static bool read_window(const char *text, struct machine_options *machine, struct error *error) {
+    g_auto(GStrv) ends = g_strsplit(text, ":", -1);
+    if (g_strv_length(ends) != 2) return error_set(error, "'%s' is not of the form FROM:TO", text);
+    if (*ends[0] && !number_parse_count(ends[0], &machine->wave_from, error)) return false;
+    if (*ends[1] && !number_parse_count(ends[1], &machine->wave_to, error)) return false;
+    return machine->wave_from < machine->wave_to || error_set(error, "'%s' holds no cycle", text);
+}
+
+static bool read_settings(const struct raw_options *raw, struct run_options *options,
+                          struct error *error) {
+    struct settings *settings = &options->profiler.machine.settings;
+    for (unsigned i = 0; i < length_of(raw->configs); i++)
+        if (!settings_read_file(settings, raw->configs->pdata[i], error) ||
+            !run_options_protect(options, raw->configs->pdata[i], "the --config file", error))
+            return false;
+    for (unsigned i = 0; i < length_of(raw->assignments); i++)
+        if (!settings_assign(settings, raw->assignments->pdata[i], error))
+            return error_prefix(error, "--set");
+    return true;
+}
+
+static bool read_programs(const struct raw_options *raw, char **arguments,
+                          struct run_options *options, struct error *error) {
+    const unsigned co_runners = length_of(raw->co_runners);
+    if (raw->cores + co_runners > MACHINE_MAX_CORES)
+        return error_set(error, "--cores and --with ask for %u cores together, and the limit is %d",
+                         (unsigned)raw->cores + co_runners, MACHINE_MAX_CORES);
+    if (!guest_flags_resolve(&options->guest, arguments, &options->programs[0], error))
+        return false;
+    for (unsigned i = 0; i < co_runners; i++) {
+        const char *line = raw->co_runners->pdata[i];
+        if (!g_shell_parse_argv(line, NULL, &options->co_runners[i], NULL))
+            return error_set(error, "--with: '%s' names no program, or has an open quote", line);
+        options->programs[i + 1] = options->programs[0];
+        options->programs[i + 1].arguments = (const char *const *)options->co_runners[i];
+    }
+    options->programs[0].cpus = raw->cores;
+    options->profiler.machine.programs = options->programs;
+    options->profiler.machine.program_count = 1 + co_runners;
+    options->profiler.machine.max_instructions = options->guest.max_instructions;
+    for (unsigned i = 0; i <= co_runners; i++)
+        if (!run_options_protect(options, options->programs[i].arguments[0], "the program", error))
+            return false;
+    return true;
+}
+
+static bool read_symbol_options(struct run_options *options, struct error *error) {
+    for (unsigned i = 0; i < length_of(options->debug_dirs); i++)
+        if (!g_file_test(options->debug_dirs->pdata[i], G_FILE_TEST_IS_DIR))
+            return error_set(error, "--debug-dir: %s is not a directory",
+                             (const char *)options->debug_dirs->pdata[i]);
+    for (unsigned i = 0; i < length_of(options->source_maps); i++)
+        if (!strchr(options->source_maps->pdata[i], '='))
+            return error_set(error, "--source-map: '%s' is not of the form OLD=NEW",
+                             (const char *)options->source_maps->pdata[i]);
+    options->profiler.recorder.symbols.debug_dirs = terminate(options->debug_dirs);
+    options->profiler.recorder.symbols.source_maps = terminate(options->source_maps);
+    return true;
+}
+
+/* Either may be NULL, or name a file that does not exist yet. */
+static bool name_one_file(const char *a, const char *b) {
+    if (!a || !b) return false;
+    g_autofree char *first = g_canonicalize_filename(a, NULL);
+    g_autofree char *second = g_canonicalize_filename(b, NULL);
+    return strcmp(first, second) == 0 || is_same_file(a, b);
+}
+
+bool run_options_protect(const struct run_options *options, const char *input, const char *what,
+                         struct error *error) {
+    const char *const outputs[][2] = {{"-o", options->output},
+                                      {"--pipeview", options->pipeview},
+                                      {"--wave", options->profiler.machine.wave_path}};
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+        if (outputs[i][1] && is_same_file(outputs[i][1], input))
+            return error_set(error, "%s %s would overwrite %s", outputs[i][0], outputs[i][1], what);
+    return true;
+}
+
+static bool check_outputs(const struct run_options *options, struct error *error) {
+    const char *wave = options->profiler.machine.wave_path;
+    if (name_one_file(options->output, options->pipeview) || name_one_file(options->output, wave) ||
+        name_one_file(options->pipeview, wave))
+        return error_set(error, "-o, --pipeview and --wave must name different files");
+    return profile_check_writable(options->output, error);
+}
+
+static bool interpret(const struct raw_options *raw, char **arguments, struct run_options *options,
+                      struct error *error) {
+    struct machine_options *machine = &options->profiler.machine;
+    const bool traced = options->pipeview || machine->wave_path;
+    machine->wave_to = UINT64_MAX;
+    if (raw->window && !traced) return error_set(error, "--window needs --pipeview or --wave");
+    if (raw->window && !read_window(raw->window, machine, error))
+        return error_prefix(error, "--window");
+    if (raw->periods && !read_periods(raw->periods, &options->profiler.recorder, error))
+        return error_prefix(error, "--period");
+    if (!read_settings(raw, options, error) || !read_programs(raw, arguments, options, error) ||
+        !read_symbol_options(options, error) || !check_outputs(options, error))
+        return false;
+    machine->model = profiler_find_model(raw->core, traced, error);
+    return machine->model != NULL;
+}
+
+static bool parse(const struct command *command, char **words, struct raw_options *raw,
+                  struct run_options *options, int *status) {
+    struct profiler_options *profiler = &options->profiler;
+    const struct command_option table[] = {
+        {"output", 'o', "FILE", .text = &options->output,
+         .help = "the profile (default: profile.tea)"},
+        GUEST_FLAG_OPTIONS(options->guest),
+        {"max-cycles", .argument = "N", .count = &profiler->machine.max_cycles, .min = 1,
+         .help = "stop after N cycles"},
+        {"period", .argument = "N[,N...]", .text = &raw->periods,
+         .help = "cycles between samples (default: 101)"},
+        {"jitter", .flag = &profiler->recorder.jitter,
+         .help = "vary the period, with a fixed seed, so that no loop locks on to it"},
+        {"check", .flag = &profiler->machine.check,
+         .help = "compare every committed instruction with the emulator"},
+        {"skip", .argument = "N", .count = &profiler->skip,
+         .help = "emulate the first N instructions"},
+        {"roi", .argument = "FUNCTION", .text = &profiler->roi,
+         .help = "profile only inside its calls, and emulate the rest"},
+        {"sampled", .flag = &profiler->sampled,
+         .help = "alternate emulation and RTL windows, and estimate the whole run"},
+        {"region", .argument = "FUNCTION", .text = &profiler->recorder.region,
+         .help = "mark its calls as instances for 'teasim fold'"},
+        {"core", .argument = "NAME", .text = &raw->core,
+         .help = "the core's preset; 'teasim cores' lists them"},
+        {"set", .argument = "KEY=VALUE", .list = &raw->assignments,
+         .help = "change a setting, such as llc.size=1MiB or core.rob=64 (repeatable)"},
+        {"config", .argument = "FILE", .list = &raw->configs,
+         .help = "an INI file of settings, which --set overrides"},
+        {"cores", .argument = "N", .count = &raw->cores, .min = 1, .max = MACHINE_MAX_CORES,
+         .help = "cores for the program's threads (default: 1)"},
+        {"with", .argument = "'PROGRAM ARGS'", .list = &raw->co_runners,
+         .help = "a co-runner on a core of its own (repeatable)"},
+        {"pipeview", .argument = "FILE", .text = &options->pipeview,
+         .help = "write the first core's pipeline as a Kanata log"},
+        {"wave", .argument = "FILE", .text = &profiler->machine.wave_path,
+         .help = "write the first core's signals as FST waves"},
+        {"window", .argument = "FROM:TO", .text = &raw->window,
+         .help = "the cycles for those two (default: all)"},
+        {"debug-dir", .argument = "DIR", .list = &options->debug_dirs,
+         .help = "where separate debug files are (repeatable)"},
+        {"source-map", .argument = "OLD=NEW", .list = &options->source_maps,
+         .help = "where sources have moved to (repeatable)"},
+        {0},
+    };
+    return command_parse(command, table, words, status);
+}
+
+bool run_options_parse(const struct command *command, char **words, struct run_options *options,
+                       int *status) {
+    options->profiler = profiler_default_options();
+    options->output = "profile.tea";
+    struct raw_options raw = {.core = "default", .cores = 1};
+    struct error error;
+    bool good = parse(command, words, &raw, options, status);
+    if (good && !interpret(&raw, words, options, &error)) {
+        *status = command_fail(command, &error);
+        good = false;
+    }
+    g_clear_pointer(&raw.configs, g_ptr_array_unref);
+    g_clear_pointer(&raw.assignments, g_ptr_array_unref);
+    g_clear_pointer(&raw.co_runners, g_ptr_array_unref);
+    return good;
+}
+
+void run_options_clear(struct run_options *options) {
+    guest_flags_clear(&options->guest);
+    for (size_t i = 0; i < MACHINE_MAX_CORES; i++) g_strfreev(options->co_runners[i]);
+    g_clear_pointer(&options->debug_dirs, g_ptr_array_unref);
+    g_clear_pointer(&options->source_maps, g_ptr_array_unref);
+}

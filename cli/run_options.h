@@ -1,0 +1,29 @@
+/* The command line of `teasim run`, checked and turned into a profiler's options. */
+#ifndef TEASIM_CLI_RUN_OPTIONS_H
+#define TEASIM_CLI_RUN_OPTIONS_H
+
+#include "cli/guest_options.h"
+#include "profiler/profiler.h"
+
+/* Starts as zeros, and must stay where it is. */
+struct run_options {
+    struct profiler_options profiler;
+    const char *output, *pipeview;
+    struct guest_flags guest;
+
+    /* What `profiler` points to. */
+    struct guest_options programs[MACHINE_MAX_CORES];
+    GStrv co_runners[MACHINE_MAX_CORES];
+    GPtrArray *debug_dirs, *source_maps;
+};
+
+/* Returns false if the command is to return `*status` at once, as command_parse() does. */
+bool run_options_parse(const struct command *command, char **words, struct run_options *options,
+                       int *status);
+void run_options_clear(struct run_options *options);
+
+/* Refuses an input file that one of the run's output files would overwrite. */
+bool run_options_protect(const struct run_options *options, const char *input, const char *what,
+                         struct error *error);
+
+#endif

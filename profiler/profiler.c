@@ -1,0 +1,213 @@
+#include "profiler/profiler.h"
+
+#include "tea/symbols/disassembler.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct profiler {
+    struct profiler_options options;
+    struct machine *machine;
+    struct recorder *recorder;
+};
+
+struct profiler_options profiler_default_options(void) {
+    return (struct profiler_options){
+        .machine = {.settings = settings_default(), .program_count = 1},
+        .recorder = {.periods = {PROFILER_DEFAULT_PERIOD}, .period_count = 1},
+    };
+}
+
+/* Choosing the core */
+
+static const struct core_model *refuse_model(const char *name, struct error *error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; core_model_at(i); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", core_model_at(i)->name);
+    error_set(error,
+              "this build has no core '%s'; it has %s. CMake's TEASIM_MODELS lists those to build",
+              name, names->len ? names->str : "none");
+    return NULL;
+}
+
+const struct core_model *profiler_find_model(const char *name, bool waves, struct error *error) {
+    g_autofree char *plain = g_ascii_strdown(name, -1);
+    const struct core_model *model = core_model_find(plain);
+    if (model && (model->waves || !waves)) return model;
+
+    if (model) g_strlcpy(plain, model->preset, strlen(plain) + 1);
+    for (size_t i = 0; (model = core_model_at(i)); i++)
+        if (strcmp(model->preset, plain) == 0 && model->tea && (model->waves || !waves))
+            return model;
+    g_autofree char *wanted =
+        g_strconcat(plain, waves && !strstr(plain, "+trace") ? "+trace" : "", NULL);
+    return refuse_model(wanted, error);
+}
+
+/* Starting */
+
+static bool find_function(const struct profiler *profiler, const char *option, const char *name,
+                          uint64_t **entries, size_t *count, struct error *error) {
+    if (!name) return true;
+    struct symbols *symbols = symbols_open(machine_program_path(profiler->machine, 0),
+                                           &profiler->options.recorder.symbols, error);
+    if (symbols) {
+        *count = symbols_resolve(symbols, name, entries, error);
+        symbols_close(symbols);
+    }
+    return *count > 0 || error_prefix(error, "%s", option);
+}
+
+static bool check_plan(const struct profiler_options *options, struct error *error) {
+    const struct settings *settings = &options->machine.settings;
+    if (options->sampled && options->roi)
+        return error_set(error, "--sampled and --roi cannot be used together");
+    if (options->sampled && settings->sample_window > settings->sample_period)
+        return error_set(error, "sample.window cannot be longer than sample.period");
+    if (options->machine.backing && (options->sampled || options->roi || options->skip))
+        return error_set(error, "the emulator cannot stand in for a core with an outside memory");
+    return true;
+}
+
+static bool start(struct profiler *profiler, struct error *error) {
+    struct profiler_options *options = &profiler->options;
+    struct machine_options *machine = &options->machine;
+    if (!machine->model) machine->model = profiler_find_model("default", false, error);
+    if (!machine->model || !settings_resolve(&machine->settings, machine->model, error) ||
+        !check_plan(options, error))
+        return false;
+    profiler->machine = machine_create(machine, error);
+    if (!profiler->machine) return false;
+
+    options->recorder.cores = machine_cores(profiler->machine);
+    options->recorder.bare_metal = guest_is_bare_metal(machine_guest(profiler->machine));
+    options->recorder.symbols.sysroot = machine->programs[0].sysroot;
+    g_autofree uint64_t *roi = NULL;
+    g_autofree uint64_t *region = NULL;
+    size_t roi_count = 0, region_count = 0;
+    if (!find_function(profiler, "--roi", options->roi, &roi, &roi_count, error) ||
+        !find_function(profiler, "--region", options->recorder.region, &region, &region_count,
+                       error))
+        return false;
+
+    profiler->recorder = recorder_create(&options->recorder);
+    machine_start(profiler->machine, recorder_sink(profiler->recorder),
+                  &(struct machine_plan){options->skip, options->sampled, roi, roi_count});
+    return true;
+}
+
+struct profiler *profiler_create(const struct profiler_options *options, struct error *error) {
+    struct profiler *profiler = g_new0(struct profiler, 1);
+    profiler->options = *options;
+    if (start(profiler, error)) return profiler;
+    profiler_destroy(profiler);
+    return NULL;
+}
+
+void profiler_destroy(struct profiler *profiler) {
+    if (!profiler) return;
+    machine_destroy(profiler->machine);
+    if (profiler->recorder) recorder_destroy(profiler->recorder);
+    g_free(profiler);
+}
+
+struct machine *profiler_machine(const struct profiler *profiler) {
+    return profiler->machine;
+}
+
+char *profiler_describe(struct profiler *profiler, uint64_t address) {
+    return recorder_describe(profiler->recorder, 0, address);
+}
+
+/* Finishing */
+
+static void explain_failure(struct profiler *profiler, struct error *error) {
+    const struct machine_failure *failure = machine_failure(profiler->machine);
+    *error = failure->error;
+    if (!failure->has_place) return;
+
+    g_autoptr(GString) text = g_string_new(failure->error.message);
+    g_autofree char *place = recorder_describe(profiler->recorder, failure->process, failure->pc);
+    g_string_append_printf(text, "\n  at 0x%" PRIx64, failure->pc);
+    if (place) g_string_append_printf(text, " (%s)", place);
+    if (failure->bits) {
+        struct disassembler *disassembler = disassembler_create();
+        g_string_append_printf(text, ": %08" PRIx32 "  %s", failure->bits,
+                               disassemble(disassembler, failure->pc, failure->bits).text);
+        disassembler_destroy(disassembler);
+    }
+    if (profiler->options.machine.settings.chaos)
+        g_string_append_printf(text, "\n  the same command, with sim.chaos=%" PRIu64 ", repeats it",
+                               profiler->options.machine.settings.chaos);
+    error_set(error, "%s", text->str);
+}
+
+static char *quote_command(const char *name, const char *const *arguments) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+    GString *command = g_string_new(NULL);
+    for (size_t i = 0; arguments[i]; i++) {
+        const char *word = i ? arguments[i] : name;
+        g_autofree char *quoted = g_shell_quote(word);
+        g_string_append_printf(command, "%s%s", i ? " " : "",
+                               *word && !word[strspn(word, plain)] ? word : quoted);
+    }
+    return g_string_free(command, false);
+}
+
+static void describe_ending(const struct profiler *profiler, struct profile_run *run) {
+    static const enum profile_ending endings[] = {[GUEST_EXITED] = ENDING_EXITED,
+                                                  [GUEST_KILLED] = ENDING_CRASHED,
+                                                  [GUEST_DEADLOCKED] = ENDING_FAILED,
+                                                  [GUEST_FAILED] = ENDING_FAILED};
+    const enum machine_outcome outcome = machine_status(profiler->machine).outcome;
+    if (outcome == MACHINE_ENDED) {
+        const struct guest_ending *ending = guest_ending(machine_guest(profiler->machine));
+        run->ending = endings[ending->fate];
+        run->status = ending->status;
+        run->reason = ending->what;
+    } else if (outcome == MACHINE_INTERRUPTED) {
+        run->ending = ENDING_INTERRUPTED;
+        run->reason = "interrupted";
+    } else {
+        run->ending = ENDING_LIMIT;
+        run->reason = outcome == MACHINE_CYCLE_LIMIT ? "stopped at --max-cycles"
+                                                     : "stopped at --max-instructions";
+    }
+}
+
+static struct profile *record(const struct profiler *profiler, const struct profile_run *run) {
+    g_autoptr(GStringChunk) values = g_string_chunk_new(256);
+    g_autoptr(GArray) settings = g_array_new(false, false, sizeof(struct profile_setting));
+    struct setting_text text;
+    while (settings_describe(&profiler->options.machine.settings, settings->len, &text)) {
+        const struct profile_setting setting = {text.key,
+                                                g_string_chunk_insert(values, text.value.text)};
+        g_array_append_val(settings, setting);
+    }
+    return recorder_finish(profiler->recorder, run,
+                           &g_array_index(settings, struct profile_setting, 0), settings->len);
+}
+
+struct profile *profiler_finish(struct profiler *profiler, struct error *error) {
+    const struct profiler_options *options = &profiler->options;
+    const struct machine_status status = machine_status(profiler->machine);
+    if (status.outcome == MACHINE_FAILED) {
+        explain_failure(profiler, error);
+        return NULL;
+    }
+    const char *const *arguments = options->machine.programs[0].arguments;
+    g_autofree char *name = g_path_get_basename(arguments[0]);
+    g_autofree char *command = quote_command(name, arguments);
+    const uint64_t after_skip = status.instructions - MIN(options->skip, status.instructions);
+    struct profile_run run = {.program = name,
+                              .command = command,
+                              .preset = options->machine.model->preset,
+                              .width = options->machine.model->width,
+                              .frequency = options->machine.settings.hierarchy.frequency,
+                              .roi = options->roi,
+                              .skipped = options->skip,
+                              .represented_instructions = options->sampled ? after_skip : 0};
+    describe_ending(profiler, &run);
+    return record(profiler, &run);
+}
