@@ -18,10 +18,11 @@ struct recorder_options {
     unsigned cores; /* 1 to SINK_MAX_CORES */
     /* Each period, from 1 to RECORDER_MAX_PERIOD, feeds TEA and every baseline. */
     uint64_t periods[RECORDER_MAX_PERIODS];
-    size_t period_count;
+    size_t period_count; /* at least 1 */
     bool jitter;
     bool bare_metal;    /* traps go through mtvec */
     const char *region; /* the FUNCTION whose calls are instances for folding, or NULL */
+    size_t max_cells;   /* of golden, before cold call paths are cut short; 0 for the default */
     struct symbols_options symbols;
 };
 

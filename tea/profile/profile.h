@@ -60,7 +60,7 @@ struct profile_run {
     uint64_t skipped;   /* --skip */
     /* Of a sampled run: the instructions, emulated ones too, that its windows stand for; else 0. */
     uint64_t represented_instructions;
-    uint32_t paths_truncated; /* 1 if some call paths start at `[truncated]` for want of room */
+    uint32_t paths_truncated; /* 1 if cold call paths were cut short at `[truncated]` */
 };
 
 /* Every run-time setting of the machine, defaults included, in one spelling for each value. */

@@ -18,8 +18,4 @@ void disassembler_destroy(struct disassembler *disassembler);
 struct instruction_text disassemble(struct disassembler *disassembler, uint64_t address,
                                     uint32_t bits);
 
-static inline unsigned instruction_length(uint32_t bits) {
-    return (bits & 3) == 3 ? 4 : 2;
-}
-
 #endif

@@ -27,7 +27,7 @@ enum function_kind {
 
 struct symbols_function {
     uint64_t address, size;
-    const char *symbol; /* mangled; "puts@plt" for a stub; NULL if only .eh_frame knows of it */
+    const char *symbol; /* mangled; "puts@plt" for a stub; NULL if it has no name */
     enum function_kind kind;
 };
 
@@ -56,13 +56,14 @@ bool symbols_address_of_offset(const struct symbols *symbols, uint64_t offset, u
 /* The file's bytes from an address to its segment's end, or NULL. */
 const uint8_t *symbols_bytes(const struct symbols *symbols, uint64_t address, size_t *size);
 
-/* The function that holds an address, or NULL. Functions do not overlap. */
+/* The function that holds an address, or NULL outside the code. Functions do not overlap. */
 const struct symbols_function *symbols_find_function(const struct symbols *symbols,
                                                      uint64_t address);
 
 /* The functions that a user's FUNCTION means (see function_name_matches()): their number, with
  * their entry addresses in `*entries`, to be freed with g_free(). A library's function is found
- * through the file's stub for it. Returns 0 and fills `error`, with the nearest names, if none. */
+ * through the file's stub for it. Returns 0 if there is none, and then lists the nearest names
+ * in `error` unless that is NULL. */
 size_t symbols_resolve(const struct symbols *symbols, const char *name, uint64_t **entries,
                        struct error *error);
 

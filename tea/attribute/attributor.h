@@ -1,0 +1,73 @@
+/* Applies the attribution table to one core's cycles: to all of them for golden, and to the sampled
+ * ones for TEA and the baselines. docs/attribution.md states the rules. */
+#ifndef TEASIM_TEA_ATTRIBUTE_ATTRIBUTOR_H
+#define TEASIM_TEA_ATTRIBUTE_ATTRIBUTOR_H
+
+#include "tea/attribute/in_flight.h"
+#include "tea/attribute/ledger.h"
+#include "tea/attribute/schedule.h"
+#include "tea/attribute/timeline.h"
+
+/* One period's samplers. The weights wait for an instruction to commit, or to dispatch. */
+struct samplers {
+    struct schedule schedule;
+    uint64_t tea_weight, nci_weight, tag_weight;
+};
+
+/* What the next instruction to commit or trap will be charged by golden. */
+struct debt {
+    uint64_t stalled, drained; /* the cycles just before `clock` */
+    uint64_t squashed;
+    uint64_t contention[CONTENTION_CAUSES];
+    uint64_t line; /* fought over, or 0 */
+};
+
+struct attributor {
+    struct ledger *ledger;
+    const struct code *code;
+    uint64_t clock, instructions; /* measured so far */
+
+    struct debt debt;
+    bool in_debt;
+    struct place last;  /* to commit or trap */
+    bool has_last;      /* since the thread took the core */
+    unsigned signature; /* of `last` */
+    bool flushing;      /* `last` flushed, and the ROB has been empty since */
+
+    struct samplers samplers[RECORDER_MAX_PERIODS];
+    unsigned period_count;
+    uint64_t next_sample; /* the earliest of their schedules */
+    bool samples_wait_for_commit, samples_wait_for_dispatch;
+
+    uint64_t states[TEA_STATES][SIGNATURES]; /* weights that the ledger does not have yet */
+    struct in_flight in_flight;
+    struct timeline timeline;
+};
+
+/* Free it with g_free(). */
+struct attributor *attributor_create(struct ledger *ledger, const struct code *code,
+                                     const struct recorder_options *options, unsigned core);
+
+/* Measures `cycles` of a record, whose commits happened at `places`. The cycles must end by the
+ * timeline's deadline. */
+void attributor_measure(struct attributor *attributor, const struct trace_record *record,
+                        const struct place *places, uint64_t cycles);
+
+/* Follows a record that is not measured. */
+void attributor_follow(struct attributor *attributor, const struct trace_record *record,
+                       const struct place *places);
+
+/* Measures cycles without a thread; nothing may be waiting. */
+void attributor_idle(struct attributor *attributor, uint32_t lane, uint64_t cycles);
+
+/* As the sink's contention(). */
+void attributor_contend(struct attributor *attributor, enum contention_cause cause, uint64_t cycles,
+                        uint64_t line);
+
+/* Ends a stretch of measuring in one lane: whatever waits goes to `resume` as Base. */
+void attributor_stop(struct attributor *attributor, struct place resume);
+
+/* The thread leaves the core. */
+void attributor_forget_thread(struct attributor *attributor);
+
+#endif

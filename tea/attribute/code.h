@@ -1,0 +1,101 @@
+/* The code that the guests run: its files, where each process has them mapped, and a number for
+ * each function and static instruction met so far. Those numbers outlast the mappings. */
+#ifndef TEASIM_TEA_ATTRIBUTE_CODE_H
+#define TEASIM_TEA_ATTRIBUTE_CODE_H
+
+#include "tea/attribute/tally.h"
+#include "tea/profile/profile.h"
+#include "tea/symbols/symbols.h"
+
+#include <glib.h>
+
+enum { CODE_CACHE_ENTRIES = 1 << 14 };
+
+/* These stand for no instruction. Each has an object and a function of the same number. */
+enum { SITE_IDLE, SITE_TRUNCATED, PSEUDO_SITES };
+
+struct code_object {
+    char *name, *path;
+    char *identity;          /* of the file, however its path is spelt; or NULL */
+    struct symbols *symbols; /* NULL if the code is in no ELF file */
+    uint64_t *region_entries;
+    size_t region_entry_count;
+};
+
+struct code_function {
+    uint32_t object;
+    enum function_kind kind;
+    const struct symbols_function *symbol; /* NULL for whatever of the object is in no function */
+};
+
+/* A static instruction. */
+struct site {
+    uint64_t address; /* in its object */
+    uint32_t function;
+    uint32_t bits;      /* as last executed; 0 if it has not been */
+    uint32_t last_cell; /* a hint, kept for the ledger */
+    bool starts_region;
+};
+
+struct code_space {
+    GArray *mappings; /* in force, in no order */
+    GArray *loads;    /* every file that has been mapped, oldest first */
+    uint32_t anonymous_object;
+    struct {
+        uint64_t pc;
+        uint32_t site; /* 0 if the entry is empty */
+    } cache[CODE_CACHE_ENTRIES];
+};
+
+struct code {
+    struct symbols_options options;
+    const char *region;
+    GArray *objects, *functions, *sites; /* of the structures above */
+    struct tally function_numbers, site_numbers;
+    GPtrArray *spaces; /* by process */
+};
+
+/* `region` is the FUNCTION whose entries start a region, or NULL. */
+struct code *code_create(const struct symbols_options *options, const char *region);
+void code_destroy(struct code *code);
+
+/* A process's address space, which starts empty and lives as long as `code`. */
+struct code_space *code_space(struct code *code, unsigned process);
+
+void code_map(struct code *code, struct code_space *space, const struct sink_mapping *mapping);
+void code_unmap(struct code_space *space, uint64_t address, uint64_t size);
+
+uint32_t code_find_site_slowly(struct code *code, struct code_space *space, uint64_t pc);
+
+static inline uint32_t code_find_site(struct code *code, struct code_space *space, uint64_t pc) {
+    const size_t entry = pc / 2 % CODE_CACHE_ENTRIES;
+    if (space->cache[entry].pc != pc || space->cache[entry].site == 0) {
+        space->cache[entry].pc = pc;
+        space->cache[entry].site = code_find_site_slowly(code, space, pc);
+    }
+    return space->cache[entry].site;
+}
+
+/* These three are valid until the next site is found or file mapped. */
+
+static inline struct site *code_site(const struct code *code, uint32_t site) {
+    return &g_array_index(code->sites, struct site, site);
+}
+
+static inline const struct code_function *code_function(const struct code *code, uint32_t number) {
+    return &g_array_index(code->functions, struct code_function, number);
+}
+
+static inline const struct code_object *code_object(const struct code *code, uint32_t number) {
+    return &g_array_index(code->objects, struct code_object, number);
+}
+
+/* The base name of the first file that was mapped, or "". */
+const char *code_program_name(const struct code *code, const struct code_space *space);
+
+/* As symbols_describe() and symbols_name_variables(), for run-time addresses. */
+char *code_describe(const struct code *code, const struct code_space *space, uint64_t pc);
+char *code_name_variables(const struct code *code, const struct code_space *space, uint64_t address,
+                          uint64_t size);
+
+#endif

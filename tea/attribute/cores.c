@@ -1,0 +1,232 @@
+/* Follows one core: places its commits on the thread's call path, has its cycles attributed, and
+ * reads its counters whenever the timeline or a region needs them. */
+#include "tea/attribute/progress.h"
+#include "tea/attribute/recording.h"
+
+/* 16 days, after which weights could overflow. Only a sleeping guest gets there. */
+#define MAX_CYCLES (UINT64_C(1) << 52)
+
+static struct profile_progress read_counters(const struct recorded_core *core) {
+    struct profile_progress now = {core->attributor->clock, core->attributor->instructions, {0}};
+    const struct sink_counter_reader *reader = &core->recorder->reader;
+    if (reader->read) reader->read(reader->machine, core->number, now.counters);
+    return now;
+}
+
+/* Brings the totals of the core, its lane and its thread up to the present cycle's start. */
+static void update_totals(struct recorded_core *core) {
+    const struct profile_progress now = read_counters(core);
+    const struct profile_progress gain = progress_between(&core->reading, &now);
+    core->reading = now;
+    progress_add(&core->totals, &gain);
+    progress_add(&g_array_index(core->recorder->lanes, struct lane, core->lane).totals, &gain);
+    if (core->thread) progress_add(&core->thread->totals, &gain);
+}
+
+static struct region_visit *open_visit(const struct recorded_core *core) {
+    return core->thread && core->thread->visit.open ? &core->thread->visit : NULL;
+}
+
+static const struct schedule *fold_schedule(const struct recorded_core *core) {
+    return &core->attributor->samplers[0].schedule;
+}
+
+/* Does what needs the counters of the present cycle, and works out when that is next so. */
+static void meet_deadline(struct recorded_core *core) {
+    update_totals(core);
+    struct timeline *timeline = &core->attributor->timeline;
+    const uint64_t clock = core->attributor->clock;
+    if (clock == timeline_deadline(timeline)) timeline_finish_slice(timeline, &core->totals);
+    core->deadline = timeline_deadline(timeline);
+
+    struct region_visit *visit = open_visit(core);
+    if (!visit) return;
+    const struct profile_progress *now = &core->thread->totals;
+    if (now->cycles == visit->deadline) region_checkpoint(visit, now);
+    core->deadline = MIN(core->deadline, clock + (visit->deadline - now->cycles));
+
+    const struct schedule *schedule = fold_schedule(core);
+    uint64_t next_sample = schedule->due;
+    if (next_sample == clock) {
+        const uint64_t number = schedule->taken * SINK_MAX_CORES + core->number;
+        if (regions_want_sample(core->recorder->regions, number)) {
+            region_sample(core->recorder->regions, visit, number, now);
+        }
+        next_sample = schedule_cycle_of(schedule, schedule->taken + 1);
+    }
+    core->deadline = MIN(core->deadline, next_sample);
+}
+
+/* Returns how many of `cycles` may pass before the next reading. */
+static uint64_t next_stretch(struct recorded_core *core, uint64_t cycles) {
+    if (core->attributor->clock >= core->deadline) meet_deadline(core);
+    return MIN(cycles, core->deadline - core->attributor->clock);
+}
+
+uint64_t recorded_core_horizon(const struct recorded_core *core) {
+    if (!core->measuring) return UINT64_MAX;
+    const uint64_t clock = core->attributor->clock;
+    return core->deadline > clock ? core->deadline - clock : 1;
+}
+
+/* Control has arrived at an instruction, which may be the first in a region or the first after. */
+static void cross_region(struct recorded_core *core, unsigned signature) {
+    struct recorder *recorder = core->recorder;
+    struct recorded_thread *thread = core->thread;
+    struct region_visit *visit = &thread->visit;
+    if (visit->open) {
+        region_resolve(visit, thread->stack.site, signature);
+        if (thread->stack.frames->len >= visit->depth) return;
+        update_totals(core);
+        region_leave(recorder->regions, visit, &thread->totals);
+    }
+    if (code_site(recorder->code, thread->stack.site)->starts_region &&
+        !regions_are_full(recorder->regions)) {
+        update_totals(core);
+        region_enter(visit, thread->number, &thread->totals);
+        visit->depth = thread->stack.frames->len;
+        core->deadline = 0;
+    }
+}
+
+static struct place arrive(struct recorded_core *core, uint64_t pc, unsigned signature) {
+    struct call_stack *stack = &core->thread->stack;
+    call_stack_arrive(stack, pc);
+    if (core->recorder->options.region && core->measuring) cross_region(core, signature);
+    return (struct place){core->lane, stack->path, stack->site};
+}
+
+static void place_trap(struct recorded_core *core, const struct trace_record *record,
+                       struct place *place) {
+    const struct trace_commit *trap = &record->commit[0];
+    *place = arrive(core, trap->pc, record->tea.signatures[0]);
+    if (!record->interrupt) code_site(core->recorder->code, place->site)->bits = trap->bits;
+    if (core->recorder->options.bare_metal) call_stack_trap(&core->thread->stack, trap->pc);
+}
+
+static void place_commits(struct recorded_core *core, const struct trace_record *record,
+                          struct place *places) {
+    recording_bound_memory(core->recorder);
+    if (record->trap) {
+        place_trap(core, record, places);
+        return;
+    }
+    for (unsigned i = 0; i < record->commits; i++) {
+        places[i] = arrive(core, record->commit[i].pc, record->tea.signatures[i]);
+        call_stack_commit(&core->thread->stack, &record->commit[i]);
+    }
+}
+
+/* A fold sample goes where TEA's does, but whole: to one of a cycle's commits, drawn by lot. */
+static void resolve_fold_samples(struct recorded_core *core, const struct trace_record *record,
+                                 const struct place *places) {
+    const struct attributor *attributor = core->attributor;
+    if (record->commits > 0) {
+        const unsigned drawn = scramble(attributor->clock) % record->commits;
+        region_resolve(open_visit(core), places[drawn].site, record->tea.signatures[drawn]);
+    } else if (record->tea.state == TEA_FLUSHED && attributor->has_last) {
+        region_resolve(open_visit(core), attributor->last.site, record->tea.flusher_signature);
+    }
+}
+
+void recorded_core_record(struct recorded_core *core, const struct trace_record *record) {
+    struct place places[TRACE_MAX_WIDTH];
+    if (record->commits > 0) place_commits(core, record, places);
+    if (!core->measuring) {
+        attributor_follow(core->attributor, record, places);
+        return;
+    }
+    for (uint64_t left = record->repeat, cycles; left > 0; left -= cycles) {
+        cycles = next_stretch(core, left);
+        if (core->thread->visit.open) resolve_fold_samples(core, record, places);
+        attributor_measure(core->attributor, record, places, cycles);
+    }
+}
+
+static uint32_t thread_number(struct recorder *recorder, struct sink_thread name) {
+    return tally_intern(&recorder->thread_numbers, (struct tally_key){name.process, name.id});
+}
+
+static void enter_lane(struct recorded_core *core, uint32_t thread) {
+    struct recorder *recorder = core->recorder;
+    core->lane = tally_intern(&recorder->lane_numbers, (struct tally_key){core->number, thread});
+    if (core->lane == recorder->lanes->len) {
+        const struct lane lane = {.core = core->number, .thread = thread};
+        g_array_append_val(recorder->lanes, lane);
+    }
+    core->deadline = 0;
+}
+
+/* Settles the account of the lane that is being measured, if any. */
+static void stop_measuring(struct recorded_core *core, uint64_t resume_pc) {
+    if (!core->measuring || core->lane == PROFILE_NONE) return;
+    const struct place idle = {core->lane, PROFILE_NONE, SITE_IDLE};
+    attributor_stop(core->attributor, core->thread ? arrive(core, resume_pc, 0) : idle);
+    update_totals(core);
+}
+
+void recorded_core_idle(struct recorded_core *core, uint64_t cycles) {
+    if (!core->measuring || cycles == 0 || core->attributor->clock >= MAX_CYCLES) return;
+    if (core->lane == PROFILE_NONE) enter_lane(core, thread_number(core->recorder, IDLE_THREAD));
+    for (uint64_t left = MIN(cycles, MAX_CYCLES - core->attributor->clock), stretch; left > 0;
+         left -= stretch) {
+        stretch = next_stretch(core, left);
+        attributor_idle(core->attributor, core->lane, stretch);
+    }
+}
+
+void recorded_core_resume(struct recorded_core *core, struct recorded_thread *thread) {
+    stop_measuring(core, 0);
+    core->thread = thread;
+    thread->number = thread_number(core->recorder, thread->name);
+    enter_lane(core, thread->number);
+}
+
+void recorded_core_suspend(struct recorded_core *core, uint64_t resume_pc) {
+    stop_measuring(core, resume_pc);
+    if (core->thread) call_stack_arrive(&core->thread->stack, resume_pc);
+    attributor_forget_thread(core->attributor);
+    core->thread = NULL;
+    core->lane = PROFILE_NONE;
+}
+
+void recorded_core_open_window(struct recorded_core *core) {
+    if (core->measuring) return;
+    core->measuring = true;
+    core->reading = read_counters(core);
+    core->window_start = (struct profile_window){core->reading.cycles, core->reading.instructions};
+    core->deadline = 0;
+}
+
+/* The windows of one number on all cores count as one. */
+static void add_window(struct recorded_core *core) {
+    struct recorder *recorder = core->recorder;
+    struct profile_window *windows = recorder->windows;
+    if (core->window_count >> recorder->window_merges == RECORDING_MAX_WINDOWS) {
+        for (size_t i = 0; i < RECORDING_MAX_WINDOWS; i += 2) {
+            const struct profile_window pair = {windows[i].cycles + windows[i + 1].cycles,
+                                                windows[i].instructions +
+                                                    windows[i + 1].instructions};
+            windows[i] = windows[i + 1] = (struct profile_window){0};
+            windows[i / 2] = pair;
+        }
+        recorder->window_merges++;
+    }
+    struct profile_window *window = &windows[core->window_count++ >> recorder->window_merges];
+    window->cycles += core->attributor->clock - core->window_start.cycles;
+    window->instructions += core->attributor->instructions - core->window_start.instructions;
+}
+
+static void abandon_visit(void *key, void *thread, void *unused) {
+    (void)key, (void)unused;
+    region_visit_clear(&((struct recorded_thread *)thread)->visit);
+}
+
+void recorded_core_close_window(struct recorded_core *core, uint64_t resume_pc) {
+    if (!core->measuring) return;
+    stop_measuring(core, resume_pc);
+    core->measuring = false;
+    add_window(core);
+    /* An instance must be measured whole. */
+    g_hash_table_foreach(core->recorder->threads, abandon_visit, NULL);
+}

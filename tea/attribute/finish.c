@@ -1,0 +1,247 @@
+/* Turns a recorder's tallies into a profile's tables. */
+#include "tea/attribute/listing.h"
+#include "tea/attribute/recording.h"
+
+#include <string.h>
+
+enum { LINE_BYTES = 64 };
+
+static const struct lane *lane_at(const struct recorder *recorder, uint32_t lane) {
+    return &g_array_index(recorder->lanes, struct lane, lane);
+}
+
+static void export_run(const struct recorder *recorder, const struct profile_run *run,
+                       struct profile *profile) {
+    profile->run = *run;
+    profile->run.program = profile_string(profile, run->program);
+    profile->run.command = profile_string(profile, run->command);
+    profile->run.preset = profile_string(profile, run->preset);
+    profile->run.reason = profile_string(profile, run->reason);
+    profile->run.roi = profile_string(profile, run->roi);
+    profile->run.region = profile_string(profile, recorder->options.region);
+    profile->run.version = TEASIM_VERSION;
+    profile->run.cores = recorder->options.cores;
+    profile->run.paths_truncated = recorder->tree.truncated;
+}
+
+static void export_settings(const struct profile_setting *settings, size_t count,
+                            struct profile *profile) {
+    profile->setting_count = count;
+    profile->settings = g_new(struct profile_setting, count);
+    for (size_t i = 0; i < count; i++) {
+        profile->settings[i] = (struct profile_setting){profile_string(profile, settings[i].key),
+                                                        profile_string(profile, settings[i].value)};
+    }
+}
+
+static void export_threads(const struct recorder *recorder, struct profile *profile) {
+    profile->thread_count = recorder->thread_numbers.count;
+    profile->threads = g_new(struct profile_thread, profile->thread_count);
+    for (uint32_t i = 0; i < profile->thread_count; i++) {
+        const struct tally_key key = tally_key(&recorder->thread_numbers, i);
+        struct profile_thread *thread = &profile->threads[i];
+        *thread = (struct profile_thread){key.high, key.low, profile->run.program};
+        if (thread->id == IDLE_THREAD.id) {
+            *thread = (struct profile_thread){.name = "[idle]"};
+        } else if (thread->process > 0) {
+            const struct code_space *space = code_space(recorder->code, thread->process);
+            thread->name = profile_string(profile, code_program_name(recorder->code, space));
+        }
+    }
+}
+
+static void export_samplers(const struct recorder *recorder, struct profile *profile) {
+    const struct recorder_options *options = &recorder->options;
+    profile->samplers =
+        g_new0(struct profile_sampler, 1 + options->period_count * (PROFILE_SOURCES - 1));
+    struct profile_sampler *golden = &profile->samplers[profile->sampler_count++];
+    golden->period = 1;
+    for (unsigned core = 0; core < options->cores; core++) {
+        golden->samples += recorder->cores[core].attributor->clock;
+    }
+    for (size_t period = 0; period < options->period_count; period++) {
+        struct profile_sampler sampler = {.period = options->periods[period],
+                                          .jitter = options->jitter};
+        for (unsigned core = 0; core < options->cores; core++) {
+            sampler.samples += recorder->cores[core].attributor->samplers[period].schedule.taken;
+        }
+        for (sampler.source = SOURCE_TEA; sampler.source < PROFILE_SOURCES; sampler.source++) {
+            profile->samplers[profile->sampler_count++] = sampler;
+        }
+    }
+}
+
+static struct profile_row row_of(const struct recorder *recorder, const struct tally *tally,
+                                 uint32_t entry) {
+    const struct tally_key key = tally_key(tally, entry);
+    const struct place place = ledger_key_place(key);
+    return (struct profile_row){
+        .sampler = ledger_key_sampler(key),
+        .core = lane_at(recorder, place.lane)->core,
+        .thread = lane_at(recorder, place.lane)->thread,
+        .path = place.path,
+        .instruction = place.site,
+        .signature = ledger_key_signature(key),
+        .weight = *tally_values(tally, entry),
+    };
+}
+
+/* Until renumber_code(), the tables hold sites for instructions, and the call tree's nodes. */
+static void export_rows(const struct recorder *recorder, struct profile *profile) {
+    const struct ledger *ledger = &recorder->ledger;
+    profile->rows = g_new(struct profile_row, (size_t)ledger->cells.count + ledger->samples.count);
+    for (uint32_t i = 0, contended; i < ledger->cells.count; i++) {
+        struct profile_row *row = &profile->rows[profile->row_count++];
+        *row = row_of(recorder, &ledger->cells, i);
+        row->count = tally_values(&ledger->cells, i)[CELL_COUNT];
+        row->squashed = tally_values(&ledger->cells, i)[CELL_SQUASHED];
+        if (tally_find(&ledger->contention, tally_key(&ledger->cells, i), &contended)) {
+            memcpy(row->contention, tally_values(&ledger->contention, contended),
+                   sizeof row->contention);
+        }
+    }
+    for (unsigned sampler = 1; sampler < profile->sampler_count; sampler++) {
+        for (uint32_t i = 0; i < ledger->samples.count; i++) {
+            if (ledger_key_sampler(tally_key(&ledger->samples, i)) != sampler) continue;
+            profile->rows[profile->row_count++] = row_of(recorder, &ledger->samples, i);
+        }
+    }
+}
+
+static void export_totals(const struct recorder *recorder, struct profile *profile) {
+    profile->totals = g_new(struct profile_total, recorder->lanes->len);
+    for (uint32_t i = 0; i < recorder->lanes->len; i++) {
+        const struct lane *lane = lane_at(recorder, i);
+        struct profile_total *total = &profile->totals[profile->total_count++];
+        *total = (struct profile_total){
+            lane->core, lane->thread, lane->totals.cycles, lane->totals.instructions, {0}};
+        memcpy(total->counters, lane->totals.counters, sizeof total->counters);
+    }
+}
+
+static void export_states(const struct recorder *recorder, struct profile *profile) {
+    const struct tally *states = &recorder->ledger.states;
+    profile->states = g_new(struct profile_state, states->count);
+    for (uint32_t i = 0; i < states->count; i++) {
+        const struct tally_key key = tally_key(states, i);
+        const struct lane *lane = lane_at(recorder, key.high);
+        profile->states[profile->state_count++] =
+            (struct profile_state){lane->core, lane->thread, key.low / SIGNATURES,
+                                   key.low % SIGNATURES, *tally_values(states, i)};
+    }
+}
+
+static void export_timeline(const struct recorder *recorder, struct profile *profile) {
+    g_autoptr(GArray) slices = g_array_new(false, false, sizeof(struct profile_slice));
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(struct profile_slice_part));
+    for (unsigned i = 0; i < recorder->options.cores; i++) {
+        const struct recorded_core *core = &recorder->cores[i];
+        timeline_export(&core->attributor->timeline, i, &core->totals, slices, parts);
+    }
+    profile->slices = g_array_steal(slices, &profile->slice_count);
+    profile->slice_parts = g_array_steal(parts, &profile->slice_part_count);
+}
+
+static void export_windows(const struct recorder *recorder, struct profile *profile) {
+    if (profile->run.represented_instructions == 0) return;
+    profile->windows = g_new(struct profile_window, RECORDING_MAX_WINDOWS);
+    for (size_t i = 0; i < RECORDING_MAX_WINDOWS; i++) {
+        const struct profile_window *window = &recorder->windows[i];
+        if (window->cycles > 0) profile->windows[profile->window_count++] = *window;
+    }
+}
+
+static void export_conflicts(const struct recorder *recorder, struct profile *profile) {
+    const struct tally *conflicts = &recorder->ledger.conflicts;
+    profile->conflicts = g_new(struct profile_conflict, conflicts->count);
+    for (uint32_t i = 0; i < conflicts->count; i++) {
+        const struct tally_key key = tally_key(conflicts, i);
+        const struct lane *lane = lane_at(recorder, key.low >> 32);
+        const struct code_space *space =
+            code_space(recorder->code, profile->threads[lane->thread].process);
+        g_autofree char *names = code_name_variables(recorder->code, space, key.high, LINE_BYTES);
+        profile->conflicts[profile->conflict_count++] = (struct profile_conflict){
+            .line = key.high,
+            .symbol = profile_string(profile, names),
+            .core = lane->core,
+            .thread = lane->thread,
+            .instruction = (uint32_t)key.low,
+            .misses = tally_values(conflicts, i)[CONFLICT_MISSES],
+            .cycles = tally_values(conflicts, i)[CONFLICT_CYCLES],
+        };
+    }
+}
+
+/* Keeps the nodes under which something was measured. */
+static void export_paths(const struct call_tree *tree, struct profile *profile) {
+    g_autofree bool *used = g_new0(bool, tree->nodes->len);
+    for (size_t i = 0; i < profile->row_count; i++) {
+        for (uint32_t path = profile->rows[i].path; path != PROFILE_NONE && !used[path];
+             path = call_tree_node(tree, path)->parent) {
+            used[path] = true;
+        }
+    }
+    g_autofree uint32_t *moves = g_new0(uint32_t, tree->nodes->len);
+    profile->paths = g_new(struct profile_path, tree->nodes->len);
+    for (uint32_t i = 0; i < tree->nodes->len; i++) {
+        if (!used[i]) continue;
+        const struct call_node *node = call_tree_node(tree, i);
+        moves[i] = profile->path_count++;
+        profile->paths[moves[i]] =
+            (struct profile_path){call_tree_moved(moves, node->parent), node->site};
+    }
+    for (size_t i = 0; i < profile->row_count; i++) {
+        profile->rows[i].path = call_tree_moved(moves, profile->rows[i].path);
+    }
+}
+
+static void for_each_site(struct profile *profile, void (*visit)(uint32_t *site, void *context),
+                          void *context) {
+    for (size_t i = 0; i < profile->row_count; i++) visit(&profile->rows[i].instruction, context);
+    for (size_t i = 0; i < profile->path_count; i++) visit(&profile->paths[i].call, context);
+    for (size_t i = 0; i < profile->conflict_count; i++) {
+        visit(&profile->conflicts[i].instruction, context);
+    }
+    for (size_t i = 0; i < profile->fold_sample_count; i++) {
+        visit(&profile->fold_samples[i].instruction, context);
+    }
+}
+
+static void mark_site(uint32_t *site, void *used) {
+    ((bool *)used)[*site] = true;
+}
+
+static void replace_site(uint32_t *site, void *instructions) {
+    *site = ((const uint32_t *)instructions)[*site];
+}
+
+static void renumber_code(const struct recorder *recorder, struct profile *profile) {
+    export_paths(&recorder->tree, profile);
+    g_autofree bool *used = g_new0(bool, recorder->code->sites->len);
+    for_each_site(profile, mark_site, used);
+    g_autofree uint32_t *instructions = listing_export(recorder->code, used, profile);
+    for_each_site(profile, replace_site, instructions);
+}
+
+struct profile *recorder_finish(struct recorder *recorder, const struct profile_run *run,
+                                const struct profile_setting *settings, size_t setting_count) {
+    struct profile *profile = profile_new();
+    export_run(recorder, run, profile);
+    export_settings(settings, setting_count, profile);
+    export_threads(recorder, profile);
+    export_samplers(recorder, profile);
+    export_rows(recorder, profile);
+    export_totals(recorder, profile);
+    export_states(recorder, profile);
+    export_timeline(recorder, profile);
+    export_windows(recorder, profile);
+    export_conflicts(recorder, profile);
+    regions_export(recorder->regions, profile);
+    ledger_clear(&recorder->ledger); /* to make room for the listing */
+    renumber_code(recorder, profile);
+
+    struct error error;
+    if (!profile_derive(profile, &error))
+        g_error("the recorder made a bad profile: %s", error.message);
+    return profile;
+}

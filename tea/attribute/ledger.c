@@ -1,0 +1,79 @@
+#include "tea/attribute/ledger.h"
+
+enum { MAX_CONFLICTS = 1 << 13 };
+
+struct ledger ledger_new(void) {
+    return (struct ledger){
+        .cells = tally_new(CELL_VALUES),
+        .samples = tally_new(1),
+        .contention = tally_new(CONTENTION_CAUSES),
+        .states = tally_new(1),
+        .conflicts = tally_new(CONFLICT_VALUES),
+    };
+}
+
+void ledger_clear(struct ledger *ledger) {
+    tally_clear(&ledger->cells);
+    tally_clear(&ledger->samples);
+    tally_clear(&ledger->contention);
+    tally_clear(&ledger->states);
+    tally_clear(&ledger->conflicts);
+}
+
+void ledger_sample(struct ledger *ledger, unsigned period, enum profile_source source,
+                   struct place place, unsigned signature, uint64_t weight) {
+    if (weight == 0) return;
+    const unsigned sampler = period * (PROFILE_SOURCES - 1) + source;
+    const unsigned seen = signature & profile_source_events(source);
+    *tally_at(&ledger->samples, ledger_key(place, sampler, seen)) += weight;
+}
+
+static bool costs_more(struct tally_key *key, const uint64_t *values, const void *floor) {
+    (void)key;
+    return values[CONFLICT_CYCLES] > *(const uint64_t *)floor;
+}
+
+void ledger_conflict(struct ledger *ledger, struct place place, uint64_t line, uint64_t cycles) {
+    if (ledger->conflicts.count == MAX_CONFLICTS) {
+        for (uint64_t floor = 16; ledger->conflicts.count > MAX_CONFLICTS / 2; floor *= 2) {
+            tally_rebuild(&ledger->conflicts, costs_more, &floor);
+        }
+    }
+    uint64_t *values = tally_at(&ledger->conflicts,
+                                (struct tally_key){line, (uint64_t)place.lane << 32 | place.site});
+    values[CONFLICT_MISSES]++;
+    values[CONFLICT_CYCLES] += cycles;
+}
+
+void ledger_mark_hot(const struct ledger *ledger, const struct call_tree *tree, double share,
+                     bool *hot) {
+    g_autofree uint64_t *inclusive = g_new0(uint64_t, tree->nodes->len);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < ledger->cells.count; i++) {
+        const struct place place = ledger_key_place(tally_key(&ledger->cells, i));
+        const uint64_t weight = tally_values(&ledger->cells, i)[CELL_WEIGHT];
+        if (place.site != SITE_IDLE) total += weight;
+        if (place.path != PROFILE_NONE) inclusive[place.path] += weight;
+    }
+    for (uint32_t path = tree->nodes->len; path-- > 0;) {
+        hot[path] |= (double)inclusive[path] > share * (double)total;
+        const uint32_t parent = call_tree_node(tree, path)->parent;
+        if (parent == PROFILE_NONE) continue;
+        inclusive[parent] += inclusive[path];
+        hot[parent] |= hot[path];
+    }
+}
+
+static bool move_path(struct tally_key *key, const uint64_t *values, const void *moves) {
+    (void)values;
+    struct place place = ledger_key_place(*key);
+    place.path = call_tree_moved(moves, place.path);
+    *key = ledger_key(place, ledger_key_sampler(*key), ledger_key_signature(*key));
+    return true;
+}
+
+void ledger_renumber(struct ledger *ledger, const uint32_t *moves) {
+    tally_rebuild(&ledger->cells, move_path, moves);
+    tally_rebuild(&ledger->samples, move_path, moves);
+    tally_rebuild(&ledger->contention, move_path, moves);
+}

@@ -1,0 +1,69 @@
+/* Where the cycles and samples of all cores are summed. */
+#ifndef TEASIM_TEA_ATTRIBUTE_LEDGER_H
+#define TEASIM_TEA_ATTRIBUTE_LEDGER_H
+
+#include "tea/attribute/call_tree.h"
+
+/* An instruction in context. A lane is one thread on one core. */
+struct place {
+    uint32_t lane, path, site;
+};
+
+enum { CELL_WEIGHT, CELL_COUNT, CELL_SQUASHED, CELL_VALUES };
+enum { CONFLICT_MISSES, CONFLICT_CYCLES, CONFLICT_VALUES };
+
+struct ledger {
+    struct tally cells;      /* golden's, by ledger_key() */
+    struct tally samples;    /* the other samplers' weights, likewise */
+    struct tally contention; /* cycles for each cause, by golden's key */
+    struct tally states;     /* weights by lane, and by state * SIGNATURES + signature */
+    struct tally conflicts;  /* by line, and by lane << 32 | site */
+};
+
+struct ledger ledger_new(void);
+void ledger_clear(struct ledger *ledger);
+
+static inline struct tally_key ledger_key(struct place place, unsigned sampler,
+                                          unsigned signature) {
+    return (struct tally_key){(uint64_t)place.path << 32 | place.site,
+                              (uint64_t)place.lane << 32 | sampler << TEA_EVENTS | signature};
+}
+
+static inline struct place ledger_key_place(struct tally_key key) {
+    return (struct place){key.low >> 32, key.high >> 32, (uint32_t)key.high};
+}
+
+static inline unsigned ledger_key_sampler(struct tally_key key) {
+    return (uint32_t)key.low >> TEA_EVENTS;
+}
+
+static inline unsigned ledger_key_signature(struct tally_key key) {
+    return key.low % SIGNATURES;
+}
+
+/* Golden's values for a place and signature. An instruction mostly meets the cell that it met last
+ * time, which its site remembers. */
+static inline uint64_t *ledger_cell(struct ledger *ledger, const struct code *code,
+                                    struct place place, unsigned signature) {
+    const struct tally_key key = ledger_key(place, 0, signature);
+    uint32_t *hint = &code_site(code, place.site)->last_cell;
+    if (*hint >= ledger->cells.count || !tally_keys_equal(tally_key(&ledger->cells, *hint), key)) {
+        *hint = tally_intern(&ledger->cells, key);
+    }
+    return tally_values(&ledger->cells, *hint);
+}
+
+/* Charges the sampler of `source` at the period with that index, as far as it sees `signature`. */
+void ledger_sample(struct ledger *ledger, unsigned period, enum profile_source source,
+                   struct place place, unsigned signature, uint64_t weight);
+
+/* Once there are too many conflicts, the cheapest are forgotten. */
+void ledger_conflict(struct ledger *ledger, struct place place, uint64_t line, uint64_t cycles);
+
+/* Marks the paths under which golden has more than `share` of its weight, and the ancestors of
+ * every marked path. */
+void ledger_mark_hot(const struct ledger *ledger, const struct call_tree *tree, double share,
+                     bool *hot);
+void ledger_renumber(struct ledger *ledger, const uint32_t *moves);
+
+#endif

@@ -1,0 +1,82 @@
+/* The inside of a recorder, shared by the files that make it up. */
+#ifndef TEASIM_TEA_ATTRIBUTE_RECORDING_H
+#define TEASIM_TEA_ATTRIBUTE_RECORDING_H
+
+#include "tea/attribute/attributor.h"
+#include "tea/attribute/call_stack.h"
+#include "tea/attribute/recorder.h"
+#include "tea/attribute/regions.h"
+
+enum { RECORDING_MAX_WINDOWS = 2048 }; /* then neighbours merge */
+
+/* The thread that a core without one is said to run. */
+#define IDLE_THREAD ((struct sink_thread){0, UINT32_MAX})
+
+struct recorded_thread {
+    struct sink_thread name;
+    uint32_t number; /* in the profile, once it has been on a core */
+    struct call_stack stack;
+    struct profile_progress totals; /* as of its core's last reading */
+    struct region_visit visit;
+};
+
+struct lane {
+    uint32_t core, thread;
+    struct profile_progress totals;
+};
+
+struct recorded_core {
+    struct recorder *recorder;
+    unsigned number;
+    struct attributor *attributor;
+    struct recorded_thread *thread; /* NULL while idle */
+    uint32_t lane;                  /* PROFILE_NONE until a thread resumes or a cycle is idle */
+    bool measuring;
+    uint64_t deadline;               /* the cycle before which counters must next be read */
+    struct profile_progress reading; /* the last, as the machine gave it */
+    struct profile_progress totals;  /* inside windows, as of that reading */
+    struct profile_window window_start;
+    uint64_t window_count;
+};
+
+struct recorder {
+    struct sink sink; /* first, so that a pointer to it is one to the recorder */
+    struct recorder_options options;
+    struct sink_counter_reader reader;
+    struct recorded_core cores[SINK_MAX_CORES];
+
+    struct code *code;
+    struct call_tree tree;
+    struct ledger ledger;
+    struct regions *regions;
+    size_t max_cells; /* of golden; beyond this, cold call paths are pruned */
+
+    GHashTable *threads;                 /* the living ones, by process << 32 | id */
+    struct recorded_thread *last_thread; /* to be looked up, or NULL */
+    struct tally thread_numbers;         /* by process and id */
+    struct tally lane_numbers;           /* by core and thread number */
+    GArray *lanes;
+
+    struct profile_window windows[RECORDING_MAX_WINDOWS];
+    unsigned window_merges;
+};
+
+/* In cores.c: what the sink's functions of these names do to one core. */
+void recorded_core_open_window(struct recorded_core *core);
+void recorded_core_close_window(struct recorded_core *core, uint64_t resume_pc);
+void recorded_core_resume(struct recorded_core *core, struct recorded_thread *thread);
+void recorded_core_suspend(struct recorded_core *core, uint64_t resume_pc);
+void recorded_core_record(struct recorded_core *core, const struct trace_record *record);
+void recorded_core_idle(struct recorded_core *core, uint64_t cycles);
+uint64_t recorded_core_horizon(const struct recorded_core *core);
+
+/* In pruning.c: brings golden's cells and the call tree back within bounds. */
+void recording_prune(struct recorder *recorder);
+
+static inline void recording_bound_memory(struct recorder *recorder) {
+    if (recorder->ledger.cells.count + recorder->tree.calls.count > recorder->max_cells) {
+        recording_prune(recorder);
+    }
+}
+
+#endif

@@ -1,0 +1,81 @@
+/* The little of RV64GC's encoding that following calls needs. */
+#ifndef TEASIM_TEA_SYMBOLS_ENCODING_H
+#define TEASIM_TEA_SYMBOLS_ENCODING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAJOR_LOAD = 0x03,
+    MAJOR_LOAD_FP = 0x07,
+    MAJOR_OP_IMM = 0x13,
+    MAJOR_AUIPC = 0x17,
+    MAJOR_STORE = 0x23,
+    MAJOR_STORE_FP = 0x27,
+    MAJOR_AMO = 0x2f,
+    MAJOR_OP = 0x33,
+    MAJOR_LUI = 0x37,
+    MAJOR_OP_32 = 0x3b,
+    MAJOR_MADD = 0x43,
+    MAJOR_MSUB = 0x47,
+    MAJOR_NMSUB = 0x4b,
+    MAJOR_NMADD = 0x4f,
+    MAJOR_OP_FP = 0x53,
+    MAJOR_BRANCH = 0x63,
+    MAJOR_JALR = 0x67,
+    MAJOR_JAL = 0x6f,
+    MAJOR_SYSTEM = 0x73,
+};
+
+enum { ENCODING_ECALL = 0x00000073, ENCODING_MRET = 0x30200073 };
+enum { ENCODING_RA = 1, ENCODING_SP = 2, ENCODING_T0 = 5 };
+
+static inline uint32_t encoding_field(uint32_t bits, unsigned high, unsigned low) {
+    return bits >> low & ((UINT32_C(2) << (high - low)) - 1);
+}
+
+/* The major opcode. That of a compressed instruction equals none of the above. */
+static inline uint32_t encoding_major(uint32_t bits) {
+    return encoding_field(bits, 6, 0);
+}
+
+static inline uint32_t encoding_rd(uint32_t bits) {
+    return encoding_field(bits, 11, 7);
+}
+
+static inline uint32_t encoding_rs1(uint32_t bits) {
+    return encoding_field(bits, 19, 15);
+}
+
+static inline unsigned encoding_length(uint32_t bits) {
+    return (bits & 3) == 3 ? 4 : 2;
+}
+
+/* c.jr or c.jalr, whose register is in rd's place. */
+static inline bool encoding_is_compressed_jalr(uint32_t bits) {
+    return (bits & 0xe07f) == 0x8002 && encoding_rd(bits) != 0;
+}
+
+/* A jump that can link or return: all but c.j. */
+static inline bool encoding_is_jump(uint32_t bits) {
+    return encoding_major(bits) == MAJOR_JAL || encoding_major(bits) == MAJOR_JALR ||
+           encoding_is_compressed_jalr(bits);
+}
+
+/* A branch or jump whose target is relative to its own address. */
+static inline bool encoding_is_relative(uint32_t bits) {
+    enum { C_J = 5 }; /* c.beqz and c.bnez follow it */
+    return encoding_major(bits) == MAJOR_BRANCH || encoding_major(bits) == MAJOR_JAL ||
+           (encoding_field(bits, 1, 0) == 1 && encoding_field(bits, 15, 13) >= C_J);
+}
+
+/* The instruction at the start of `size` bytes. Returns false if it does not fit. */
+static inline bool encoding_fetch(const uint8_t *bytes, size_t size, uint32_t *bits) {
+    if (size < 2 || size < encoding_length(bytes[0])) return false;
+    *bits = 0;
+    for (unsigned i = 0; i < encoding_length(bytes[0]); i++) *bits |= (uint32_t)bytes[i] << 8 * i;
+    return true;
+}
+
+#endif

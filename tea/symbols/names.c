@@ -1,0 +1,140 @@
+#include "tea/symbols/names.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty declares one that clashes with glibc's */
+#include <libiberty/demangle.h>
+
+enum { KEEP_TEMPLATES = 1, KEEP_PARAMETERS = 2, KEEP_ALL = 3 };
+
+char *function_name_demangle(const char *symbol) {
+    const size_t length = strcspn(symbol, "@");
+    g_autofree char *mangled = g_strndup(symbol, length);
+    char *plain = cplus_demangle(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO);
+    char *name = g_strconcat(plain ? plain : mangled, symbol + length, NULL);
+    free(plain);
+    return name;
+}
+
+/* Where the marks of a stub or of a compiler's copy begin, or the name's end. */
+static const char *suffix_of(const char *name) {
+    static const char *const marks[] = {"@plt",  " [clone ",   ".isra.", ".constprop.", ".part.",
+                                        ".cold", ".lto_priv.", ".llvm.", ".localalias"};
+    const char *suffix = name + strlen(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        const char *mark = strstr(name, marks[i]);
+        if (mark && mark < suffix) suffix = mark;
+    }
+    return suffix;
+}
+
+/* Past the bracket that closes the one at `text`. */
+static const char *skip_brackets(const char *text) {
+    static const char opening[] = "(<[{", closing[] = ")>]}";
+    const char open = *text, close = closing[strchr(opening, open) - opening];
+    unsigned depth = 0;
+    do {
+        if (*text == '(' && open != '(') { /* it may hold a comparison */
+            text = skip_brackets(text);
+            continue;
+        }
+        depth += (*text == open) - (*text == close);
+        text++;
+    } while (*text && depth > 0);
+    return text;
+}
+
+/* Past an operator's name, given what follows the keyword. */
+static const char *skip_operator(const char *text) {
+    if (g_str_has_prefix(text, "()") || g_str_has_prefix(text, "[]")) return text + 2;
+    if (*text == ' ') return text + strcspn(text, "("); /* new, delete or a conversion */
+    text += strspn(text, "<");
+    return text + strspn(text, ">=!+-*/%^&|~,");
+}
+
+static const char *skip_word(const char *text) {
+    const char *end = text;
+    while (g_ascii_isalnum(*end) || *end == '_') end++;
+    if (end - text == strlen("operator") && g_str_has_prefix(text, "operator")) {
+        return skip_operator(end);
+    }
+    return end == text ? text + 1 : end;
+}
+
+/* Past a space and any qualifier after it; NULL if a new name starts there instead. */
+static const char *skip_qualifier(const char *space) {
+    static const char *const qualifiers[] = {" const", " volatile", " &&", " &"};
+    if (space[1] == '<' || space[1] == '(' || space[1] == '\0') {
+        return g_str_has_prefix(space, " (anonymous") ? NULL : space + 1;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(qualifiers); i++) {
+        if (!g_str_has_prefix(space, qualifiers[i])) continue;
+        const char *end = space + strlen(qualifiers[i]);
+        if (strchr(" :", *end)) return end;
+    }
+    return NULL;
+}
+
+/* The name without its return type, tags and suffix, and whatever else `keep` leaves out. */
+static char *reduce(const char *name, unsigned keep) {
+    g_autofree char *bare = g_strndup(name, suffix_of(name) - name);
+    GString *out = g_string_new(NULL);
+    for (const char *text = bare, *end; *text; text = end) {
+        bool kept = true;
+        if (*text == ' ') {
+            end = skip_qualifier(text);
+            if (!end) g_string_truncate(out, 0); /* all so far was a return type */
+            end = end ? end : text + 1;
+            kept = false;
+        } else if (strchr("(<[{", *text)) {
+            end = skip_brackets(text);
+            kept = *text == '{' || g_str_has_prefix(text, "(anonymous") ||
+                   (*text == '[' && !g_str_has_prefix(text, "[abi:")) ||
+                   (*text == '<' && (keep & KEEP_TEMPLATES)) ||
+                   (*text == '(' && (keep & KEEP_PARAMETERS));
+        } else {
+            end = skip_word(text);
+        }
+        if (kept) g_string_append_len(out, text, end - text);
+    }
+    return g_string_free(out, false);
+}
+
+char *function_name_stem(const char *name) {
+    char *stem = reduce(name, 0);
+    if (*stem) return stem;
+    g_free(stem);
+    return g_strdup(name);
+}
+
+/* Whether `name` is `wanted` inside any scopes, spaces aside. */
+static bool ends_in(const char *name, const char *wanted) {
+    size_t n = strlen(name), w = strlen(wanted);
+    while (w > 0) {
+        if (wanted[w - 1] == ' ') {
+            w--;
+        } else if (n > 0 && name[n - 1] == ' ') {
+            n--;
+        } else if (n == 0 || name[--n] != wanted[--w]) {
+            return false;
+        }
+    }
+    return n == 0 || name[n - 1] == ':';
+}
+
+bool function_name_matches(const char *wanted, const char *name) {
+    if (g_str_equal(wanted, name)) return true;
+    g_autofree char *plain = function_name_demangle(wanted);
+    if (*suffix_of(plain)) return g_str_equal(plain, name);
+
+    g_autofree char *pattern = reduce(plain, KEEP_ALL);
+    const unsigned possible =
+        (strchr(pattern, '<') ? KEEP_TEMPLATES : 0) | (strchr(pattern, '(') ? KEEP_PARAMETERS : 0);
+    for (unsigned keep = 0; *pattern && keep <= KEEP_ALL; keep++) {
+        if (keep & ~possible) continue;
+        g_autofree char *candidate = reduce(name, keep);
+        if (ends_in(candidate, pattern)) return true;
+    }
+    return false;
+}

@@ -1,0 +1,46 @@
+/* Everything in an ELF file that marks the start of a function or a variable. */
+#ifndef TEASIM_TEA_SYMBOLS_SYMBOL_TABLE_H
+#define TEASIM_TEA_SYMBOLS_SYMBOL_TABLE_H
+
+#include "tea/symbols/elf_file.h"
+
+#include <glib.h>
+
+/* In falling order of trust. */
+enum mark_origin {
+    MARK_BINDER,
+    MARK_STUB,
+    MARK_FUNCTION,    /* STT_FUNC */
+    MARK_LABEL,       /* a global symbol without a type, as assembly code has them */
+    MARK_LOCAL_LABEL, /* a local one */
+    MARK_UNWIND,      /* an entry of .eh_frame */
+    MARK_CALL_TARGET, /* in a file without a symbol table */
+};
+
+struct mark {
+    uint64_t address, size; /* the size is 0 if unknown */
+    const char *name;       /* or NULL */
+    enum mark_origin origin;
+    bool local;
+};
+
+struct code_range {
+    uint64_t address, end;
+};
+
+/* Each array is sorted by address. Of marks at one address, the best name comes first. */
+struct symbol_table {
+    GArray *code;      /* struct code_range */
+    GArray *marks;     /* struct mark, in code */
+    GArray *variables; /* struct mark */
+    GStringChunk *names;
+};
+
+/* `debug` may be NULL. */
+struct symbol_table symbol_table_read(const struct elf_file *file, const struct elf_file *debug);
+void symbol_table_clear(struct symbol_table *table);
+
+/* Cuts the code into functions: an array of struct symbols_function, sorted by address. */
+GArray *symbol_table_functions(const struct symbol_table *table);
+
+#endif

@@ -1,0 +1,205 @@
+#include "tea/symbols/symbols.h"
+
+#include "base/nearest.h"
+#include "tea/format/text.h"
+#include "tea/symbols/debug_info.h"
+#include "tea/symbols/names.h"
+#include "tea/symbols/ranges.h"
+#include "tea/symbols/symbol_table.h"
+
+#include <inttypes.h>
+
+enum { NEAREST_NAMES = 3, MAX_NAMED_VARIABLES = 8, MAX_DESCRIBED_FRAMES = 64 };
+
+struct symbols {
+    struct symbols_options options;
+    struct elf_file *file, *debug_file;
+    struct symbol_table table;
+    GArray *functions;
+    struct debug_info *debug_info; /* NULL until a line is wanted */
+    GHashTable *segments;          /* the Elf_Data of those read so far, by number */
+};
+
+struct symbols *symbols_open(const char *path, const struct symbols_options *options,
+                             struct error *error) {
+    struct elf_file *file = elf_file_open(path, error);
+    if (!file) return NULL;
+    struct symbols *symbols = g_new0(struct symbols, 1);
+    if (options) symbols->options = *options;
+    symbols->file = file;
+    GElf_Shdr header;
+    if (!elf_file_section(file, ".debug_info", &header)) {
+        symbols->debug_file = elf_file_open_debug(file, &symbols->options);
+    }
+    symbols->table = symbol_table_read(file, symbols->debug_file);
+    symbols->functions = symbol_table_functions(&symbols->table);
+    symbols->segments = g_hash_table_new(NULL, NULL);
+    return symbols;
+}
+
+void symbols_close(struct symbols *symbols) {
+    if (!symbols) return;
+    g_hash_table_unref(symbols->segments);
+    debug_info_close(symbols->debug_info);
+    g_array_unref(symbols->functions);
+    symbol_table_clear(&symbols->table);
+    elf_file_close(symbols->debug_file);
+    elf_file_close(symbols->file);
+    g_free(symbols);
+}
+
+const char *symbols_build_id(const struct symbols *symbols) {
+    return symbols->file->build_id;
+}
+
+bool symbols_address_of_offset(const struct symbols *symbols, uint64_t offset, uint64_t *address) {
+    enum { PAGE_BYTES = 4096 };
+    bool found = false;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(symbols->file->elf, i, &segment); i++) {
+        /* A mapping starts at a page, which the end of another segment may share. */
+        const uint64_t start = segment.p_offset - segment.p_offset % PAGE_BYTES;
+        if (segment.p_type != PT_LOAD || offset < start ||
+            offset >= segment.p_offset + segment.p_filesz) {
+            continue;
+        }
+        *address = segment.p_vaddr + offset - segment.p_offset;
+        found = true;
+        if (segment.p_flags & PF_X) break;
+    }
+    return found;
+}
+
+/* Returns the number of the segment that holds an address, or -1. */
+static int find_segment(const struct symbols *symbols, uint64_t address, GElf_Phdr *segment) {
+    for (int i = 0; gelf_getphdr(symbols->file->elf, i, segment); i++) {
+        if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_memsz) return i;
+    }
+    return -1;
+}
+
+const uint8_t *symbols_bytes(const struct symbols *symbols, uint64_t address, size_t *size) {
+    GElf_Phdr segment;
+    const int number = find_segment(symbols, address, &segment);
+    if (number < 0 || address - segment.p_vaddr >= segment.p_filesz) return NULL;
+    Elf_Data *data = g_hash_table_lookup(symbols->segments, GINT_TO_POINTER(number));
+    if (!data) {
+        data = elf_getdata_rawchunk(symbols->file->elf, (int64_t)segment.p_offset, segment.p_filesz,
+                                    ELF_T_BYTE);
+        if (!data) return NULL;
+        g_hash_table_insert(symbols->segments, GINT_TO_POINTER(number), data);
+    }
+    *size = segment.p_filesz - (address - segment.p_vaddr);
+    return (const uint8_t *)data->d_buf + (address - segment.p_vaddr);
+}
+
+const struct symbols_function *symbols_find_function(const struct symbols *symbols,
+                                                     uint64_t address) {
+    const struct symbols_function *function = ranges_floor(symbols->functions, address);
+    return function && address - function->address < function->size ? function : NULL;
+}
+
+static int compare_distances(const void *left, const void *right, void *wanted) {
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    const size_t distance_a = name_distance(a, wanted), distance_b = name_distance(b, wanted);
+    return distance_a != distance_b ? COMPARE(distance_a, distance_b) : strcmp(a, b);
+}
+
+static void report_miss(const struct symbols *symbols, const char *wanted, struct error *error) {
+    g_autoptr(GPtrArray) nearest = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < symbols->table.marks->len; i++) {
+        const char *symbol = g_array_index(symbols->table.marks, struct mark, i).name;
+        if (!symbol) continue;
+        g_autofree char *name = function_name_demangle(symbol);
+        g_autofree char *stem = function_name_stem(name);
+        const char *unscoped = strchr(wanted, ':') ? NULL : strrchr(stem, ':');
+        const char *offer = unscoped ? unscoped + 1 : stem;
+        if (g_ptr_array_find_with_equal_func(nearest, offer, g_str_equal, NULL)) continue;
+        g_ptr_array_add(nearest, g_strdup(offer));
+        g_ptr_array_sort_with_data(nearest, compare_distances, (void *)wanted);
+        if (nearest->len > NEAREST_NAMES) g_ptr_array_set_size(nearest, NEAREST_NAMES);
+    }
+    GElf_Shdr header;
+    const bool stripped =
+        !symbols->debug_file && !elf_file_section(symbols->file, ".symtab", &header);
+    g_ptr_array_add(nearest, NULL);
+    g_autofree char *names = g_strjoinv(", ", (char **)nearest->pdata);
+    error_set(error, "%s has no function '%s' (%s)%s%s", symbols->file->path, wanted,
+              stripped ? "the file is stripped" : "if it was inlined, mark it noinline",
+              *names ? "; the nearest names are " : "", names);
+}
+
+size_t symbols_resolve(const struct symbols *symbols, const char *name, uint64_t **entries,
+                       struct error *error) {
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint64_t));
+    for (unsigned i = 0; i < symbols->table.marks->len; i++) {
+        const struct mark *mark = &g_array_index(symbols->table.marks, struct mark, i);
+        const bool known =
+            found->len > 0 && g_array_index(found, uint64_t, found->len - 1) == mark->address;
+        if (!mark->name || known) continue;
+        g_autofree char *plain = function_name_demangle(mark->name);
+        if (function_name_matches(name, plain)) g_array_append_val(found, mark->address);
+    }
+    if (found->len == 0 && error) report_miss(symbols, name, error);
+    size_t count;
+    *entries = g_array_steal(found, &count);
+    return count;
+}
+
+size_t symbols_find_frames(struct symbols *symbols, uint64_t address, struct symbols_frame *frames,
+                           size_t capacity) {
+    if (!symbols->debug_info) {
+        const struct elf_file *file = symbols->debug_file ? symbols->debug_file : symbols->file;
+        symbols->debug_info = debug_info_open(file, &symbols->options);
+    }
+    return debug_info_find_frames(symbols->debug_info, address, frames, capacity);
+}
+
+char *symbols_name_variables(const struct symbols *symbols, uint64_t address, uint64_t size) {
+    GString *names = g_string_new(NULL);
+    const struct mark *previous = NULL;
+    for (unsigned i = 0, named = 0; i < symbols->table.variables->len; i++) {
+        const struct mark *variable = &g_array_index(symbols->table.variables, struct mark, i);
+        if (variable->address >= address + size || named == MAX_NAMED_VARIABLES) break;
+        if (variable->address + variable->size <= address) continue;
+        if (previous && previous->address == variable->address) continue; /* an alias */
+        g_autofree char *name = function_name_demangle(variable->name);
+        g_string_append_printf(names, "%s%s", named++ ? ", " : "", name);
+        if (variable->address < address) {
+            g_string_append_printf(names, "+0x%" PRIx64, address - variable->address);
+        }
+        previous = variable;
+    }
+    return g_string_free(names, previous == NULL);
+}
+
+static void append_line(GString *text, const char *lead, const struct symbols_frame *frame) {
+    g_autofree char *file = g_path_get_basename(frame->file);
+    g_string_append_printf(text, "%s%s:%u", lead, file, frame->line);
+}
+
+char *symbols_describe(struct symbols *symbols, uint64_t address) {
+    const struct symbols_function *function = symbols_find_function(symbols, address);
+    const bool named = function && function->symbol;
+    g_autofree char *name =
+        named ? function_name_demangle(function->symbol) : g_path_get_basename(symbols->file->path);
+    g_autoptr(GString) text = g_string_new(name);
+    g_string_append_printf(text, "+0x%" PRIx64, named ? address - function->address : address);
+    struct symbols_frame frames[MAX_DESCRIBED_FRAMES];
+    const size_t count = symbols_find_frames(symbols, address, frames, G_N_ELEMENTS(frames));
+    if (count > 0) append_line(text, ", ", &frames[0]);
+    if (count > 1) append_line(text, ", inlined at ", &frames[count - 1]);
+    return text_printable(text->str);
+}
+
+char *symbols_describe_offset(const char *path, uint64_t offset,
+                              const struct symbols_options *options) {
+    struct error ignored;
+    struct symbols *symbols = symbols_open(path, options, &ignored);
+    uint64_t address;
+    char *text = symbols && symbols_address_of_offset(symbols, offset, &address)
+                     ? symbols_describe(symbols, address)
+                     : NULL;
+    symbols_close(symbols);
+    return text;
+}
