@@ -34,7 +34,7 @@ static void fill_slot(const struct block_cache *cache, const struct fast_path *p
     uint32_t bits = 0;
     memcpy(&bits, code, MIN(size, sizeof bits));
     slot->run = fast_path_refuse;
-    if (instruction_length(bits) > size || g_hash_table_contains(cache->stops, &slot->pc)) return;
+    if (instruction_bytes(bits) > size || g_hash_table_contains(cache->stops, &slot->pc)) return;
     slot->instruction = instruction_decode(bits);
     slot->run = fast_path_select(path, hart, &slot->instruction);
 }

@@ -265,7 +265,7 @@ static struct instruction decode_full(uint32_t bits) {
 }
 
 struct instruction instruction_decode(uint32_t bits) {
-    unsigned length = instruction_length(bits);
+    unsigned length = instruction_bytes(bits);
     if (length == 2) bits &= 0xffff;
     struct instruction instruction = length == 2 ? compressed_decode(bits) : decode_full(bits);
     if (instruction.operation == OP_ILLEGAL) instruction = without_operands(OP_ILLEGAL);

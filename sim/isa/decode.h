@@ -119,7 +119,7 @@ struct instruction {
 };
 
 /* An instruction's length follows from its first two bytes. */
-static inline unsigned instruction_length(uint32_t bits) {
+static inline unsigned instruction_bytes(uint32_t bits) {
     return (bits & 3) == 3 ? 4 : 2;
 }
 

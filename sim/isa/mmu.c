@@ -70,7 +70,7 @@ bool mmu_fetch(const struct hart_state *hart, const struct memory *memory, uint3
                uint64_t *physical, struct trap *trap) {
     if (!mmu_translate(hart, memory, hart->pc, ACCESS_FETCH, physical, trap)) return false;
     *bits = read_parcel(memory, *physical);
-    if (instruction_length(*bits) == 2) return true;
+    if (instruction_bytes(*bits) == 2) return true;
 
     uint64_t second = *physical + 2;
     if (second % MEMORY_PAGE_BYTES == 0 &&

@@ -1,5 +1,6 @@
 #include "sim/memory/memory.h"
 
+#include "base/number.h"
 #include "sim/memory/page_pool.h"
 
 #include <stdlib.h>
@@ -68,14 +69,13 @@ uint64_t memory_peak(const struct memory *memory) {
 
 bool memory_check(const struct memory *memory, struct error *error) {
     if (memory->refusal == REFUSED_NOTHING) return true;
-    g_autofree char *peak = g_format_size_full(memory->peak, G_FORMAT_SIZE_IEC_UNITS);
     if (memory->refusal == REFUSED_BY_LIMIT)
-        return error_set(error, "the program touches more than the limit of %s of guest memory",
-                         peak);
+        return error_set(error,
+                         "the program touches more memory than the limit of %s (memory.limit)",
+                         number_size(memory->limit).text);
     return error_set(error,
-                     "the host gives no more memory after the program has touched %s; "
-                     "see ulimit -v",
-                     peak);
+                     "the host has no more memory for the program after %s MiB; see ulimit -v",
+                     number_grouped(memory->peak >> 20).text);
 }
 
 uint8_t *memory_find_page(const struct memory *memory, uint64_t address) {
