@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum error_kind {
     ERROR_FAILED,       /* anything not listed below */
     ERROR_NOT_FOUND,    /* the guest program does not exist */
@@ -23,5 +27,9 @@ bool error_set_kind(struct error *error, enum error_kind kind, const char *forma
 /* Puts the formatted context and ": " before the message. Returns false. */
 bool error_prefix(struct error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -63,7 +63,8 @@ enum trace_counter {
     TRACE_COUNTERS
 };
 
-/* An instruction that commits or traps. Of a trap, only the first three fields are set. */
+/* An instruction that commits or traps. Of a trap, only the first three fields are set, and
+ * `result`, which is its mcause. */
 struct trace_commit {
     uint64_t pc;
     uint32_t bits;      /* as fetched: the upper half of a compressed one is 0 */

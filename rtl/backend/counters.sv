@@ -1,0 +1,117 @@
+// Counters: cycle, time, instret and the fixed hpmcounters.
+//
+// What counts cycles advances by elapsed_i, so that a quiet cycle can stand for many, and work at
+// the host port for none. Nothing else that is counted happens in a quiet cycle.
+module counters
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import control_pkg::*;
+(
+  input  logic               clk_i,
+  input  logic               rst_ni,
+  input  logic [31:0]        elapsed_i,
+  input  logic [4:0]         number_i,       // The low bits of a counter's CSR address.
+  output xlen_t              value_o,
+  input  csr_write_t         write_i,
+  input  logic               halted_i,
+  input  count_t             committed_i,
+  input  rob_entry_t         commits_i[Width],
+  input  ftq_set_t           mispredicted_i,
+  input  fetch_activity_t    fetch_i,
+  input  dispatch_activity_t dispatch_i,
+  input  execute_activity_t  execute_i,
+  input  data_activity_t     data_i,
+  input  walker_activity_t   walker_i
+);
+  xlen_t cycle_q, time_q, instret_q;
+  xlen_t counts_q[NumCounters];
+
+  always_comb begin
+    case (number_i)
+      5'd0:    value_o = cycle_q;
+      5'd1:    value_o = time_q;
+      5'd2:    value_o = instret_q;
+      default: value_o = counts_q[number_i-5'd3];
+    endcase
+  end
+
+  count_t branches, branch_misses;
+  always_comb begin
+    branches = '0;
+    branch_misses = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (count_t'(lane) < committed_i && is_control_flow(commits_i[lane].unit)) begin
+        branches += count_t'(1);
+        branch_misses += count_t'(mispredicted_i[commits_i[lane].place.block]);
+      end
+    end
+  end
+
+  function automatic xlen_t cycles_if(logic condition);
+    return xlen_t'(elapsed_i) & {64{condition}};
+  endfunction
+
+  function automatic xlen_t increment(counter_e counter);
+    case (counter)
+      CountBranches:        return xlen_t'(branches);
+      CountBranchMisses:    return xlen_t'(branch_misses);
+      CountL1iAccesses:     return xlen_t'(fetch_i.fetched);
+      CountL1iMisses:       return xlen_t'(fetch_i.line_requested);
+      CountItlbMisses:      return xlen_t'(walker_i.fetch_refill);
+      CountL1dLoads:        return xlen_t'(data_i.loads);
+      CountL1dLoadMisses:   return xlen_t'(data_i.load_line_requested);
+      CountL1dStores:       return xlen_t'(data_i.store);
+      CountL1dStoreMisses:  return xlen_t'(data_i.store_line_requested);
+      CountDtlbAccesses:    return xlen_t'(data_i.translations);
+      CountDtlbMisses:      return xlen_t'(walker_i.data_refill);
+      CountPageWalks:       return xlen_t'(walker_i.walk);
+      CountFrontendStalls:  return cycles_if(!dispatch_i.offered);
+      CountBackendStalls:   return cycles_if(dispatch_i.offered && dispatch_i.count == '0);
+      CountNoIssue:         return cycles_if(!execute_i.issued);
+      CountNoRetire:        return cycles_if(committed_i == '0);
+      CountNoIssueOrRetire: return cycles_if(!execute_i.issued && committed_i == '0);
+      CountRobFull:         return cycles_if(dispatch_i.rob_full);
+      CountLoadQueueFull:   return cycles_if(dispatch_i.load_queue_full);
+      CountStoreQueueFull:  return cycles_if(dispatch_i.store_queue_full);
+      CountDispatched:      return xlen_t'(dispatch_i.count);
+      CountFrontendSlots:   return cycles_if(!dispatch_i.blocked) * (64'(Width) - 64'(dispatch_i.count));
+      CountAluOps:          return xlen_t'(execute_i.alu_ops);
+      CountMultiplies:      return xlen_t'(execute_i.multiply);
+      CountDivides:         return xlen_t'(execute_i.divide);
+      CountFpOps:           return xlen_t'(execute_i.fp_ops);
+      CountFpDivides:       return xlen_t'(execute_i.fp_divide);
+      CountRegisterReads:   return xlen_t'(execute_i.register_reads);
+      default:              return halted_i ? '0 : xlen_t'(execute_i.register_writes);
+    endcase
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    cycle_q <= cycle_q + xlen_t'(elapsed_i);
+    time_q <= time_q + xlen_t'(elapsed_i);
+    instret_q <= instret_q + xlen_t'(committed_i);
+    if (write_i.write) begin
+      case (write_i.address)
+        CsrMcycle:   cycle_q <= write_i.value;
+        CsrTime:     time_q <= write_i.value;
+        // An instruction that writes minstret is about to be counted, and must not be.
+        CsrMinstret: instret_q <= write_i.value - xlen_t'(!halted_i);
+        default:     ;
+      endcase
+    end
+    if (!rst_ni) begin
+      cycle_q <= '0;
+      time_q <= '0;
+      instret_q <= '0;
+    end
+  end
+
+  for (genvar counter = 0; counter < NumCounters; counter++) begin : g_counters
+    xlen_t count_q;
+    always_ff @(posedge clk_i) count_q <= rst_ni ? count_q + increment(counter_e'(counter)) : '0;
+    assign counts_q[counter] = count_q;
+  end
+
+  logic unused_store_blocked;
+  assign unused_store_blocked = dispatch_i.store_blocked;
+endmodule

@@ -1,0 +1,99 @@
+// Dispatch: admits the oldest offered instructions for which every queue has room, and owns the
+// tails of the ROB and the load and store queues. Rename keeps one checkpoint a cycle, so a
+// second branch waits.
+//
+// Squash: dispatches nothing, and rewinds the tails to just after the branch, or to the heads.
+module dispatch
+  import preset_pkg::*;
+  import core_pkg::*;
+  import control_pkg::*;
+(
+  input  logic               clk_i,
+  input  logic               rst_ni,
+  input  sizes_t             sizes_i,
+  input  logic               hold_i,
+  input  count_t             offered_i,
+  input  decoded_t           decoded_i  [Width],
+  input  origin_t            origins_i  [Width],
+  input  count_t             issue_room_i,
+  input  position_t          committed_i,        // The oldest uncommitted instruction's.
+  input  sq_ptr_t            store_head_i,       // Stores leave their queue after they commit.
+  input  squash_t            squash_i,
+  output count_t             count_o,
+  output position_t          positions_o[Width],
+  output position_t          tail_o,
+  output dispatch_activity_t activity_o
+);
+  position_t tail_q, tail_d, after_branch;
+  position_t after_branch_q[FtqEntries];
+  logic has_branch, admits, store_blocked;
+  ftq_idx_t branch_block;
+
+  function automatic logic rob_is_full(rob_ptr_t tail);
+    return 16'(rob_distance(committed_i.rob, tail)) == sizes_i.rob;
+  endfunction
+
+  function automatic logic load_queue_is_full(lq_ptr_t tail);
+    return 8'(lq_ptr_t'(tail - committed_i.lq)) == sizes_i.load_queue;
+  endfunction
+
+  function automatic logic store_queue_is_full(sq_ptr_t tail);
+    return 8'(sq_ptr_t'(tail - store_head_i)) == sizes_i.store_queue;
+  endfunction
+
+  function automatic logic fits(unit_e unit, position_t tail, logic after_a_branch);
+    return !(rob_is_full(tail.rob) | (unit == UnitBranch & after_a_branch) |
+             (in_load_queue(unit) & load_queue_is_full(tail.lq)) |
+             (in_store_queue(unit) & store_queue_is_full(tail.sq)));
+  endfunction
+
+  always_comb begin
+    tail_d = tail_q;
+    count_o = '0;
+    admits = !hold_i && !squash_i.valid;
+    {has_branch, after_branch, branch_block, store_blocked} = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      positions_o[lane] = tail_d;
+      if (admits && count_t'(lane) < offered_i) begin
+        admits = count_t'(lane) < issue_room_i && fits(decoded_i[lane].unit, tail_d, has_branch);
+        if (admits) begin
+          count_o = count_t'(lane + 1);
+          tail_d = '{
+              rob: rob_add(tail_d.rob, 1),
+              lq: tail_d.lq + lq_ptr_t'(in_load_queue(decoded_i[lane].unit)),
+              sq: tail_d.sq + sq_ptr_t'(in_store_queue(decoded_i[lane].unit))
+          };
+          if (decoded_i[lane].unit == UnitBranch) begin
+            has_branch   = 1'b1;
+            after_branch = tail_d;
+            branch_block = origins_i[lane].place.block;
+          end
+        end else begin
+          store_blocked = decoded_i[lane].unit inside {UnitStore, UnitAtomic} &&
+                          store_queue_is_full(tail_d.sq);
+        end
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (has_branch) after_branch_q[branch_block] <= after_branch;
+    if (!rst_ni) tail_q <= '0;
+    else if (!squash_i.valid) tail_q <= tail_d;
+    else tail_q <= squash_i.everything ? committed_i : after_branch_q[squash_i.block];
+  end
+
+  assign tail_o = tail_q;
+  assign activity_o = '{
+      offered: offered_i != '0 && !squash_i.valid,
+      blocked: count_o != offered_i && !squash_i.valid,
+      store_blocked: store_blocked,
+      rob_full: rob_is_full(tail_q.rob),
+      load_queue_full: load_queue_is_full(tail_q.lq),
+      store_queue_full: store_queue_is_full(tail_q.sq),
+      count: count_o
+  };
+
+  logic unused_fields;
+  assign unused_fields = ^{sizes_i, squash_i.branch};
+endmodule

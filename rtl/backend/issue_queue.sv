@@ -1,0 +1,185 @@
+// Issue queue: one pool for all units. Instructions wait here for their sources and a port.
+//
+// Timing: an instruction selected in one cycle is on uops_o in the next, while its registers are
+//         read. If its port is bypassed it wakes its readers then, so they follow back to back;
+//         other results wake them as they are written. No wakeup is speculative.
+// Stores: issue twice, the address and the data each when it is ready.
+// Squash: squashed entries leave, and are not selected in that cycle.
+module issue_queue
+  import preset_pkg::*;
+  import bits_pkg::*;
+  import core_pkg::*;
+  import issue_pkg::*;
+(
+  input  logic         clk_i,
+  input  logic         rst_ni,
+  input  logic [7:0]   size_i,
+  output count_t       room_o,
+  input  count_t       count_i,
+  input  decoded_t     decoded_i  [Width],
+  input  origin_t      origins_i  [Width],
+  input  position_t    positions_i[Width],
+  input  renamed_t     renamed_i  [Width],
+  input  result_t      results_i  [NumResultPorts],
+  input  unavailable_t unavailable_i,
+  input  rob_ptr_t     rob_head_i,
+  input  squash_t      squash_i,
+  output port_set_t    issued_o,
+  output uop_t         uops_o     [NumIssuePorts],
+  output sources_t     sources_o  [NumIssuePorts],
+  output logic         busy_o
+);
+  uop_t uops_q[IssueQueueEntries];
+  sources_t sources_q[IssueQueueEntries];
+  iq_set_t kinds_q[NumKinds];
+  iq_set_t unissued_q, data_unissued_q;
+
+  // ---- Allocation.
+
+  iq_set_t free, offers[Width], allocations[Width], allocated, added[NumKinds];
+  iq_idx_t entries[Width];
+
+  always_comb begin
+    free   = ~(unissued_q | data_unissued_q) & ~({IssueQueueEntries{1'b1}} << size_i);
+    room_o = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      offers[lane] = iq_set_t'(lowest_bit(bits_t'(free)));
+      room_o += count_t'(free != '0);
+      free ^= offers[lane];
+    end
+  end
+
+  always_comb begin
+    allocated = '0;
+    for (int unsigned kind = 0; kind < NumKinds; kind++) added[kind] = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      allocations[lane] = '0;
+      entries[lane] = '0;
+      if (count_t'(lane) < count_i) begin
+        allocations[lane] = offers[lane];
+        entries[lane] = iq_idx_t'(onehot_index(bits_t'(offers[lane])));
+        allocated |= offers[lane];
+        added[kind_of(decoded_i[lane].unit)] |= offers[lane];
+      end
+    end
+  end
+
+  function automatic bit_idx_t queue_entry(unit_e unit, ftq_idx_t block, lq_idx_t lq, sq_idx_t sq);
+    if (in_load_queue(unit)) return bit_idx_t'(lq);
+    return in_store_queue(unit) ? bit_idx_t'(sq) : bit_idx_t'(block);
+  endfunction
+
+  // ---- Wakeup.
+
+  wakeup_t wakeups[NumResultPorts];
+  logic [Width-1:0] waits[NumSources];
+  iq_set_t waiting[NumSources];
+
+  for (genvar port = 0; port < NumResultPorts; port++) begin : g_wakeups
+    if (port < NumBypassed) begin : g_early
+      assign wakeups[port] = '{valid: issued_o[port], dest: uops_o[port].dest};
+    end else begin : g_late
+      assign wakeups[port] = '{valid: results_i[port].valid, dest: results_i[port].dest};
+    end
+  end
+
+  scoreboard scoreboard (
+    .clk_i,
+    .rst_ni,
+    .count_i,
+    .renamed_i,
+    .wakeups_i(wakeups),
+    .waits_o  (waits)
+  );
+
+  for (genvar source = 0; source < NumSources; source++) begin : g_sources
+    wakeup_matrix #(
+      .Source(source)
+    ) matrix (
+      .clk_i,
+      .count_i,
+      .renamed_i,
+      .entries_i  (entries),
+      .allocated_i(allocated),
+      .waits_i    (waits[source]),
+      .wakeups_i  (wakeups),
+      .waiting_o  (waiting[source])
+    );
+  end
+
+  // ---- Select.
+
+  iq_set_t squashed, grants[NumIssuePorts], granted;
+  port_set_t selected;
+
+  issue_select select (
+    .clk_i,
+    .count_i,
+    .allocated_i (allocations),
+    .positions_i,
+    .rob_head_i,
+    .squash_i,
+    .squashed_o  (squashed),
+    .kinds_i     (kinds_q),
+    .ready_i     (unissued_q & ~waiting[0] & (kinds_q[KindStore] | ~(waiting[1] | waiting[2]))),
+    .data_ready_i(data_unissued_q & ~waiting[1]),
+    .unavailable_i,
+    .grants_o    (grants)
+  );
+
+  always_comb begin
+    granted  = '0;
+    selected = '0;
+    for (int unsigned port = 0; port < NumIssuePorts; port++) begin
+      if (port != StoreDataPort) granted |= grants[port];
+      selected |= port_set_t'(grants[port] != '0) << port;
+    end
+  end
+
+  assign busy_o = selected != '0 || issued_o != '0;
+
+  always_ff @(posedge clk_i) begin
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (count_t'(lane) < count_i) begin
+        sources_q[entries[lane]] <= renamed_i[lane].sources;
+        uops_q[entries[lane]] <= '{
+            rob: positions_i[lane].rob,
+            dest: renamed_i[lane].dest,
+            unit: decoded_i[lane].unit,
+            entry: queue_entry(decoded_i[lane].unit, origins_i[lane].place.block,
+                               positions_i[lane].lq.idx, positions_i[lane].sq.idx),
+            parcel: origins_i[lane].place.parcel,
+            compressed: origins_i[lane].place.compressed,
+            insn: decoded_i[lane].insn
+        };
+      end
+    end
+    if (count_i != '0) begin
+      for (int unsigned kind = 0; kind < NumKinds; kind++) begin
+        kinds_q[kind] <= (kinds_q[kind] & ~allocated) | added[kind];
+      end
+    end
+    for (int unsigned port = 0; port < NumIssuePorts; port++) begin
+      if (selected[port]) begin
+        uops_o[port] <= uops_q[iq_idx_t'(onehot_index(bits_t'(grants[port])))];
+        sources_o[port] <= sources_q[iq_idx_t'(onehot_index(bits_t'(grants[port])))];
+      end
+    end
+    if (!rst_ni) begin
+      unissued_q <= '0;
+      data_unissued_q <= '0;
+      issued_o <= '0;
+    end else begin
+      unissued_q <= (unissued_q & ~granted & ~squashed) | (allocated & ~added[KindNone]);
+      data_unissued_q <= (data_unissued_q & ~grants[StoreDataPort] & ~squashed) | added[KindStore];
+      issued_o <= selected;
+    end
+  end
+
+`ifndef SYNTHESIS
+  dispatch_needs_room : assert property (@(posedge clk_i) rst_ni |-> count_i <= room_o);
+  for (genvar port = 0; port < NumIssuePorts; port++) begin : g_checks
+    one_grant_a_port : assert property (@(posedge clk_i) rst_ni |-> $onehot0(grants[port]));
+  end
+`endif
+endmodule

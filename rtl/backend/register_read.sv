@@ -1,0 +1,73 @@
+// Register read: the physical register file, its bypass, and the registers that feed the units.
+//
+// Timing: what is issued in one cycle is on the outputs, with its operands, in the next. A result
+//         on a bypassed port is seen by a read in the same cycle; any other, from the next.
+// Squash: drops squashed instructions.
+module register_read
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+(
+  input  logic      clk_i,
+  input  logic      rst_ni,
+  input  port_set_t issued_i,
+  input  uop_t      uops_i   [NumIssuePorts],
+  input  sources_t  sources_i[NumIssuePorts],
+  input  squash_t   squash_i,
+  output port_set_t valid_o,
+  output uop_t      uops_o   [NumIssuePorts],
+  output xlen_t     a_o      [NumIssuePorts],  // On the store-data port, the data.
+  output xlen_t     b_o      [LoadPort],
+  output xlen_t     c_o      [NumFpus],
+  input  result_t   results_i[NumResultPorts],
+  input  xlen_t     values_i [NumResultPorts],
+  input  preg_t     host_preg_i,
+  output xlen_t     host_value_o
+);
+  xlen_t registers_q[NumPhysRegs];
+
+  function automatic xlen_t read(preg_t source);
+    xlen_t value = registers_q[source];
+    for (int unsigned port = 0; port < NumBypassed; port++) begin
+      value = {results_i[port].valid, results_i[port].dest} == {1'b1, source} ? values_i[port] : value;
+    end
+    return source == '0 ? '0 : value;
+  endfunction
+
+  port_set_t squashed;
+  always_comb begin
+    squashed = '0;
+    if (squash_i.valid) begin
+      for (int unsigned port = 0; port < NumIssuePorts; port++) begin
+        squashed[port] = is_squashed(squash_i, uops_i[port].rob);
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    valid_o <= rst_ni ? issued_i & ~squashed : '0;
+    for (int unsigned port = 0; port < NumResultPorts; port++) begin
+      if (results_i[port].valid) registers_q[results_i[port].dest] <= values_i[port];
+    end
+  end
+
+  for (genvar port = 0; port < NumIssuePorts; port++) begin : g_ports
+    always_ff @(posedge clk_i) begin
+      if (issued_i[port]) begin
+        uops_o[port] <= uops_i[port];
+        a_o[port] <= read(sources_i[port][port==StoreDataPort]);
+      end
+    end
+    if (port < LoadPort) begin : g_second
+      always_ff @(posedge clk_i) if (issued_i[port]) b_o[port] <= read(sources_i[port][1]);
+    end
+    // No bypassed port writes a floating-point register.
+    if (port >= FpuPort && port < LoadPort) begin : g_third
+      always_ff @(posedge clk_i) begin
+        if (issued_i[port]) c_o[port-FpuPort] <= registers_q[sources_i[port][2]];
+      end
+    end
+  end
+
+  assign host_value_o = host_preg_i == '0 ? '0 : registers_q[host_preg_i];
+endmodule

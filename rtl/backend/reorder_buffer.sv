@@ -1,0 +1,105 @@
+// Reorder buffer: commits finished instructions in program order. Dispatch owns its tail.
+//
+// Timing: an instruction can commit in the cycle after its result. A store or fence is finished
+//         when the store queue says so. An instruction that faults never finishes.
+// Squash: a mispredicted branch does not commit in the cycle of its own squash.
+module reorder_buffer
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       rst_ni,
+  input  count_t     count_i,
+  input  decoded_t   decoded_i  [Width],
+  input  origin_t    origins_i  [Width],
+  input  position_t  positions_i[Width],
+  input  rob_ptr_t   tail_i,
+  input  result_t    results_i  [NumResultPorts],
+  input  lq_set_t    reordered_loads_i,
+  input  sq_set_t    finished_stores_i,
+  input  count_t     limit_i,                      // No more than this many commit.
+  input  squash_t    squash_i,
+  output position_t  head_o,
+  output rob_entry_t oldest_o   [Width],
+  output rob_idx_t   rows_o     [Width],
+  output retired_t   retired_o,
+  output fflags_t    fflags_o
+);
+  typedef struct packed {
+    logic    finished;
+    fflags_t fflags;
+  } status_t;
+
+  rob_entry_t entries_q[RobEntries];
+  status_t status_q[RobEntries];
+  position_t head_q, head_d;
+
+  assign head_o = head_q;
+
+  for (genvar lane = 0; lane < Width; lane++) begin : g_oldest
+    assign rows_o[lane]   = rob_idx_t'(rob_add(head_q.rob, count_t'(lane)));
+    assign oldest_o[lane] = entries_q[rows_o[lane]];
+  end
+
+  function automatic logic can_commit(unit_e unit, rob_idx_t row, lq_idx_t lq, sq_idx_t sq);
+    logic finished = unit inside {UnitStore, UnitFence} ? finished_stores_i[sq] : status_q[row].finished;
+    return finished & !(in_load_queue(unit) & reordered_loads_i[lq]);
+  endfunction
+
+  rob_ptr_t stop;
+  logic commits;
+  assign stop = squash_i.valid ? squash_i.branch : tail_i;
+
+  always_comb begin
+    head_d = head_q;
+    retired_o = '0;
+    fflags_o = '0;
+    commits = 1'b1;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (commits) begin
+        commits = count_t'(lane) < limit_i && head_d.rob != stop &&
+                  can_commit(oldest_o[lane].unit, rows_o[lane], head_d.lq.idx, head_d.sq.idx);
+      end
+      if (commits) begin
+        head_d = '{
+            rob: rob_add(head_d.rob, 1),
+            lq: head_d.lq + lq_ptr_t'(in_load_queue(oldest_o[lane].unit)),
+            sq: head_d.sq + sq_ptr_t'(in_store_queue(oldest_o[lane].unit))
+        };
+        retired_o = '{
+            instructions: count_t'(lane + 1),
+            blocks: retired_o.blocks + count_t'(oldest_o[lane].place.ends_block)
+        };
+        fflags_o |= status_q[rows_o[lane]].fflags;
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    head_q <= rst_ni ? head_d : '0;
+    for (int unsigned port = 0; port < NumResultPorts; port++) begin
+      if (results_i[port].valid) status_q[results_i[port].rob] <= '{1'b1, results_i[port].fflags};
+    end
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (count_t'(lane) < count_i) begin
+        status_q[positions_i[lane].rob.idx] <= '0;
+        entries_q[positions_i[lane].rob.idx] <= '{
+            unit: decoded_i[lane].unit,
+            rd: decoded_i[lane].rd,
+            place: origins_i[lane].place
+        };
+      end
+    end
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^{squash_i.everything, squash_i.block};
+
+`ifndef SYNTHESIS
+  never_overflows :
+  assert property (@(posedge clk_i) rst_ni |-> rob_distance(head_q.rob, tail_i) <= rob_count_t'(RobEntries));
+  flush_commits_nothing :
+  assert property (@(posedge clk_i) rst_ni && squash_i.valid && squash_i.everything |-> limit_i == '0);
+`endif
+endmodule

@@ -1,0 +1,166 @@
+// Scheduler: takes decoded instructions from rename to the inputs of the units, and commits them.
+//
+// Timing: dispatch, select and register read take a cycle each.
+module scheduler
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import issue_pkg::*;
+  import control_pkg::*;
+(
+  input  logic               clk_i,
+  input  logic               rst_ni,
+  input  sizes_t             sizes_i,
+  input  squash_t            squash_i,
+  // Dispatch.
+  input  logic               hold_i,
+  input  count_t             offered_i,
+  input  decoded_t           decoded_i  [Width],
+  input  origin_t            origins_i  [Width],
+  input  sq_ptr_t            store_head_i,
+  output count_t             dispatched_o,
+  output position_t          positions_o[Width],
+  output renamed_t           renamed_o  [Width],
+  output position_t          tail_o,
+  // The units.
+  input  unavailable_t       unavailable_i,
+  output port_set_t          valid_o,
+  output uop_t               uops_o     [NumIssuePorts],
+  output xlen_t              a_o        [NumIssuePorts],
+  output xlen_t              b_o        [LoadPort],
+  output xlen_t              c_o        [NumFpus],
+  input  result_t            results_i  [NumResultPorts],
+  input  xlen_t              values_i   [NumResultPorts],
+  // Commit.
+  input  lq_set_t            reordered_loads_i,
+  input  sq_set_t            finished_stores_i,
+  input  count_t             commit_limit_i,
+  output position_t          head_o,
+  output rob_entry_t         oldest_o   [Width],
+  output retired_t           retired_o,
+  output fflags_t            fflags_o,
+  // The host's view of an architectural register.
+  input  areg_t              host_register_i,
+  output preg_t              host_preg_o,
+  output xlen_t              host_value_o,
+  output dispatch_activity_t dispatch_activity_o,
+  output execute_activity_t  execute_activity_o,
+  output logic               busy_o
+);
+  count_t issue_room;
+  rob_idx_t oldest_rows[Width];
+  port_set_t issued;
+  uop_t issued_uops[NumIssuePorts];
+  sources_t issued_sources[NumIssuePorts];
+  unavailable_t unavailable;
+  logic issue_busy;
+
+  dispatch dispatch (
+    .clk_i,
+    .rst_ni,
+    .sizes_i,
+    .hold_i,
+    .offered_i,
+    .decoded_i,
+    .origins_i,
+    .issue_room_i(issue_room),
+    .committed_i (head_o),
+    .store_head_i,
+    .squash_i,
+    .count_o     (dispatched_o),
+    .positions_o,
+    .tail_o,
+    .activity_o  (dispatch_activity_o)
+  );
+
+  rename rename (
+    .clk_i,
+    .rst_ni,
+    .count_i      (dispatched_o),
+    .decoded_i,
+    .origins_i,
+    .positions_i  (positions_o),
+    .renamed_o,
+    .committed_i  (retired_o.instructions),
+    .commits_i    (oldest_o),
+    .commit_rows_i(oldest_rows),
+    .squash_i,
+    .host_register_i,
+    .host_preg_o
+  );
+
+  // A divide in register read has not reached its divider yet.
+  always_comb begin
+    unavailable = unavailable_i;
+    unavailable.divider |= execute_activity_o.divide;
+    unavailable.fp_divider |= execute_activity_o.fp_divide;
+  end
+
+  issue_queue issue_queue (
+    .clk_i,
+    .rst_ni,
+    .size_i       (sizes_i.issue_queue),
+    .room_o       (issue_room),
+    .count_i      (dispatched_o),
+    .decoded_i,
+    .origins_i,
+    .positions_i  (positions_o),
+    .renamed_i    (renamed_o),
+    .results_i,
+    .unavailable_i(unavailable),
+    .rob_head_i   (head_o.rob),
+    .squash_i,
+    .issued_o     (issued),
+    .uops_o       (issued_uops),
+    .sources_o    (issued_sources),
+    .busy_o       (issue_busy)
+  );
+
+  register_read register_read (
+    .clk_i,
+    .rst_ni,
+    .issued_i   (issued),
+    .uops_i     (issued_uops),
+    .sources_i  (issued_sources),
+    .squash_i,
+    .valid_o,
+    .uops_o,
+    .a_o,
+    .b_o,
+    .c_o,
+    .results_i,
+    .values_i,
+    .host_preg_i(host_preg_o),
+    .host_value_o
+  );
+
+  reorder_buffer rob (
+    .clk_i,
+    .rst_ni,
+    .count_i    (dispatched_o),
+    .decoded_i,
+    .origins_i,
+    .positions_i(positions_o),
+    .tail_i     (tail_o.rob),
+    .results_i,
+    .reordered_loads_i,
+    .finished_stores_i,
+    .limit_i    (commit_limit_i),
+    .squash_i,
+    .head_o,
+    .oldest_o,
+    .rows_o     (oldest_rows),
+    .retired_o,
+    .fflags_o
+  );
+
+  execute_activity tally (
+    .issued_i  (issued),
+    .uops_i    (issued_uops),
+    .sources_i (issued_sources),
+    .results_i,
+    .activity_o(execute_activity_o)
+  );
+
+  assign busy_o = issue_busy || dispatched_o != '0 || retired_o.instructions != '0;
+endmodule

@@ -1,0 +1,201 @@
+// Execute: the arithmetic and branch units, and the result ports of all but loads.
+//
+// Latency: from selection to a reader's selection, 1 cycle for the ALUs and the branch unit, 3 for
+//          multiply and 4 for the FPUs.
+// Sharing: the dividers share a result port with what runs at the head of the ROB, which wins.
+// Squash:  stops a divider. Other units run on; see squash_t.
+module execute
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       rst_ni,
+  input  port_set_t  valid_i,
+  input  uop_t       uops_i        [NumIssuePorts],
+  input  xlen_t      a_i           [NumIssuePorts],
+  input  xlen_t      b_i           [LoadPort],
+  input  xlen_t      c_i           [NumFpus],
+  input  logic [2:0] frm_i,
+  input  squash_t    squash_i,
+  input  xlen_t      branch_start_i,
+  input  xlen_t      branch_next_i,
+  output squash_t    mispredict_o,
+  output xlen_t      mispredict_target_o,
+  output logic       mispredict_taken_o,
+  input  result_t    head_result_i,
+  input  xlen_t      head_value_i,
+  input  result_t    load_results_i[NumLoadPorts],
+  input  xlen_t      load_values_i [NumLoadPorts],
+  output result_t    results_o     [NumResultPorts],
+  output xlen_t      values_o      [NumResultPorts],
+  output logic       divider_busy_o,                  // These two include one starting now.
+  output logic       fp_divider_busy_o,
+  output logic       busy_o
+);
+  function automatic result_t result_of(logic valid, uop_t uop);
+    logic unused_fields = ^uop;
+    return '{valid: valid, fflags: '0, rob: uop.rob.idx, dest: uop.dest};
+  endfunction
+
+  function automatic result_t with_flags(result_t result, fflags_t fflags);
+    result_t flagged = result;
+    flagged.fflags = fflags;
+    return flagged;
+  endfunction
+
+  // ---- One cycle.
+
+  for (genvar port = 0; port < NumBypassed; port++) begin : g_bypassed
+    assign results_o[port] = result_of(valid_i[port], uops_i[port]);
+  end
+
+  for (genvar port = 0; port < NumAlus; port++) begin : g_alus
+    alu alu (
+      .valid_i (valid_i[port]),
+      .insn_i  (uops_i[port].insn),
+      .a_i     (a_i[port]),
+      .b_i     (b_i[port]),
+      .result_o(values_o[port])
+    );
+  end
+
+  branch_unit branch_unit (
+    .clk_i,
+    .rst_ni,
+    .valid_i         (valid_i[BranchPort]),
+    .uop_i           (uops_i[BranchPort]),
+    .a_i             (a_i[BranchPort]),
+    .b_i             (b_i[BranchPort]),
+    .block_start_i   (branch_start_i),
+    .predicted_next_i(branch_next_i),
+    .squash_i,
+    .result_o        (values_o[BranchPort]),
+    .mispredict_o,
+    .target_o        (mispredict_target_o),
+    .taken_o         (mispredict_taken_o)
+  );
+
+  // ---- Pipelined.
+
+  logic multiplies;
+  result_t product_q;
+  assign multiplies = valid_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitMultiply;
+  assign results_o[MultiplyPort] = product_q;
+
+  always_ff @(posedge clk_i) product_q <= result_of(rst_ni && multiplies, uops_i[MultiplyPort]);
+
+  multiplier multiplier (
+    .clk_i,
+    .valid_i (multiplies),
+    .insn_i  (uops_i[MultiplyPort].insn),
+    .a_i     (a_i[MultiplyPort]),
+    .b_i     (b_i[MultiplyPort]),
+    .result_o(values_o[MultiplyPort])
+  );
+
+  logic [NumFpus-1:0] fpus_busy;
+
+  for (genvar fpu = 0; fpu < NumFpus; fpu++) begin : g_fpus
+    localparam int unsigned Port = FpuPort + fpu;
+    logic starts;
+    result_t second_q, third_q;
+    fflags_t fflags;
+
+    assign starts = valid_i[Port] && uops_i[Port].unit == UnitFpu;
+    assign results_o[Port] = with_flags(third_q, fflags);
+    assign fpus_busy[fpu] = second_q.valid || third_q.valid;
+
+    always_ff @(posedge clk_i) begin
+      second_q <= result_of(rst_ni && starts, uops_i[Port]);
+      third_q  <= rst_ni ? second_q : '0;
+    end
+
+    fpu_pipe pipe (
+      .clk_i,
+      .valid_i (starts),
+      .insn_i  (uops_i[Port].insn),
+      .frm_i,
+      .a_i     (a_i[Port]),
+      .b_i     (b_i[Port]),
+      .c_i     (c_i[fpu]),
+      .result_o(values_o[Port]),
+      .flags_o (fflags)
+    );
+  end
+
+  for (genvar port = 0; port < NumLoadPorts; port++) begin : g_loads
+    assign results_o[LoadPort+port] = load_results_i[port];
+    assign values_o[LoadPort+port]  = load_values_i[port];
+  end
+
+  // ---- Iterative.
+
+  uop_t division_q, fp_division_q;
+  logic divides, dividing, divided, fp_divides, fp_dividing, fp_divided;
+  logic takes_quotient, takes_fp_quotient;
+  xlen_t quotient, fp_quotient;
+  fflags_t fp_quotient_flags;
+
+  assign divides = valid_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitDivide;
+  assign fp_divides = valid_i[FpuPort] && uops_i[FpuPort].unit == UnitFpDivide;
+  assign divider_busy_o = divides || dividing;
+  assign fp_divider_busy_o = fp_divides || fp_dividing;
+  assign takes_quotient = divided && !head_result_i.valid;
+  assign takes_fp_quotient = fp_divided && !divided && !head_result_i.valid;
+
+  always_ff @(posedge clk_i) begin
+    if (divides) division_q <= uops_i[MultiplyPort];
+    if (fp_divides) fp_division_q <= uops_i[FpuPort];
+  end
+
+  divider divider (
+    .clk_i,
+    .rst_ni,
+    .start_i (divides),
+    .insn_i  (uops_i[MultiplyPort].insn),
+    .a_i     (a_i[MultiplyPort]),
+    .b_i     (b_i[MultiplyPort]),
+    .kill_i  (is_squashed(squash_i, divides ? uops_i[MultiplyPort].rob : division_q.rob)),
+    .busy_o  (dividing),
+    .done_o  (divided),
+    .take_i  (takes_quotient),
+    .result_o(quotient)
+  );
+
+  fp_divider fp_divider (
+    .clk_i,
+    .rst_ni,
+    .start_i (fp_divides),
+    .insn_i  (uops_i[FpuPort].insn),
+    .frm_i,
+    .a_i     (a_i[FpuPort]),
+    .b_i     (b_i[FpuPort]),
+    .kill_i  (is_squashed(squash_i, fp_divides ? uops_i[FpuPort].rob : fp_division_q.rob)),
+    .busy_o  (fp_dividing),
+    .done_o  (fp_divided),
+    .take_i  (takes_fp_quotient),
+    .result_o(fp_quotient),
+    .flags_o (fp_quotient_flags)
+  );
+
+  result_t shared_result;
+  xlen_t   shared_value;
+
+  always_comb begin
+    shared_result = head_result_i;
+    shared_value  = head_value_i;
+    if (takes_quotient) begin
+      shared_result = result_of(1'b1, division_q);
+      shared_value  = quotient;
+    end else if (takes_fp_quotient) begin
+      shared_result = with_flags(result_of(1'b1, fp_division_q), fp_quotient_flags);
+      shared_value  = fp_quotient;
+    end
+  end
+
+  assign results_o[SharedResultPort] = shared_result;
+  assign values_o[SharedResultPort] = shared_value;
+
+  assign busy_o = valid_i != '0 || product_q.valid || fpus_busy != '0 || dividing || fp_dividing;
+endmodule

@@ -1,0 +1,185 @@
+// Front end: predict, fetch, check the prediction's shape, decode; a cycle each.
+//
+// After a squash, the first instruction is offered in the fifth cycle at the earliest.
+module frontend
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import frontend_pkg::*;
+  import mem_pkg::*;
+  import control_pkg::*;
+  import tea_pkg::*;
+(
+  input  logic            clk_i,
+  input  logic            rst_ni,
+  input  sizes_t          sizes_i,
+  input  mode_t           mode_i,
+  input  logic            halted_i,
+  input  logic            invert_prediction_i,
+  // Dispatch.
+  output count_t          offered_o,
+  output decoded_t        decoded_o      [Width],
+  output origin_t         origins_o      [Width],
+  input  count_t          dispatched_i,
+  // Execute and commit.
+  input  squash_t         squash_i,
+  input  xlen_t           squash_target_i,
+  input  logic            squash_taken_i,
+  input  ftq_idx_t        branch_block_i,
+  output xlen_t           branch_start_o,
+  output xlen_t           branch_next_o,
+  input  ftq_idx_t        commit_blocks_i[Width],
+  output xlen_t           commit_starts_o[Width],
+  output ftq_set_t        mispredicted_o,
+  input  count_t          blocks_committed_i,
+  input  logic            flush_code_i,
+  input  logic            flush_tlb_i,
+  // The page walker and memory.
+  output tlb_miss_t       tlb_miss_o,
+  input  tlb_fill_t       tlb_fill_i,
+  input  logic            walk_finished_i,
+  output request_t        request_o,
+  input  logic            request_taken_i,
+  input  reply_t          reply_i,
+  input  line_data_t      reply_data_i,
+  output fetch_events_t   events_o,
+  output fetch_activity_t activity_o,
+  output logic            busy_o
+);
+  logic ftq_has_room, buffer_has_room, queue_has_room, predict, fetch_valid, fetched, correct;
+  logic train, train_mispredicted, cache_missed, fetch_busy, buffer_busy;
+  block_t predicted, restart_block, train_block;
+  restart_e restart;
+  ftq_ptr_t fetch_ptr, correct_ptr, resume;
+  ftq_set_t freed;
+  xlen_t fetch_start;
+  shape_t fetch_shape, correct_shape;
+  window_t window;
+  fetch_fault_t fault;
+  count_t aligned_count;
+  aligned_t aligned[Width];
+
+  logic restarts;
+  assign restarts = squash_i.valid || correct;
+  assign predict  = ftq_has_room && !halted_i && !restarts;
+
+  branch_predictor predictor (
+    .clk_i,
+    .rst_ni,
+    .predict_i           (predict),
+    .invert_i            (invert_prediction_i),
+    .block_o             (predicted),
+    .restart_i           (restart),
+    .restart_block_i     (restart_block),
+    .learn_shape_i       (correct && !squash_i.valid),
+    .shape_i             (correct_shape),
+    .train_i             (train),
+    .train_block_i       (train_block),
+    .train_mispredicted_i(train_mispredicted)
+  );
+
+  fetch_target_queue ftq (
+    .clk_i,
+    .rst_ni,
+    .has_room_o          (ftq_has_room),
+    .push_i              (predict),
+    .block_i             (predicted),
+    .fetch_valid_o       (fetch_valid),
+    .fetch_ptr_o         (fetch_ptr),
+    .fetch_start_o       (fetch_start),
+    .fetch_shape_o       (fetch_shape),
+    .fetched_i           (fetched),
+    .correct_i           (correct),
+    .correct_ptr_i       (correct_ptr),
+    .squash_i,
+    .squash_target_i,
+    .squash_taken_i,
+    .restart_o           (restart),
+    .restart_block_o     (restart_block),
+    .resume_o            (resume),
+    .branch_block_i,
+    .branch_start_o,
+    .branch_next_o,
+    .commit_blocks_i,
+    .commit_starts_o,
+    .mispredicted_o,
+    .committed_i         (blocks_committed_i),
+    .train_o             (train),
+    .train_block_o       (train_block),
+    .train_mispredicted_o(train_mispredicted),
+    .freed_o             (freed)
+  );
+
+  instruction_fetch fetch (
+    .clk_i,
+    .rst_ni,
+    .ways_i         (sizes_i.l1i_ways),
+    .mshrs_i        (sizes_i.mshrs),
+    .valid_i        (fetch_valid && buffer_has_room && !restarts),
+    .start_i        (fetch_start),
+    .restart_i      (restarts),
+    .flush_i        (flush_code_i),
+    .done_o         (fetched),
+    .window_o       (window),
+    .fault_o        (fault),
+    .translate_i    (mode_i.translates_fetch),
+    .flush_tlb_i,
+    .forget_faults_i(halted_i),
+    .tlb_miss_o,
+    .tlb_fill_i,
+    .walk_finished_i,
+    .request_o,
+    .request_taken_i,
+    .reply_i,
+    .reply_data_i,
+    .cache_missed_o (cache_missed),
+    .activity_o,
+    .busy_o         (fetch_busy)
+  );
+
+  fetch_buffer buffer (
+    .clk_i,
+    .rst_ni,
+    .has_room_o     (buffer_has_room),
+    .fill_i         (fetched),
+    .fill_ptr_i     (fetch_ptr),
+    .window_i       (window),
+    .fetched_i      ({fetch_start[15:0], fault, fetch_shape}),
+    .correct_o      (correct),
+    .correct_ptr_o  (correct_ptr),
+    .correct_shape_o(correct_shape),
+    .take_i         (queue_has_room && !squash_i.valid),
+    .count_o        (aligned_count),
+    .instructions_o (aligned),
+    .squash_i       (squash_i.valid),
+    .resume_i       (resume),
+    .busy_o         (buffer_busy)
+  );
+
+  decode_queue queue (
+    .clk_i,
+    .rst_ni,
+    .machine_i     (mode_i.machine),
+    .fp_enabled_i  (mode_i.fp_enabled),
+    .frm_i         (mode_i.frm),
+    .has_room_o    (queue_has_room),
+    .pushed_i      (aligned_count),
+    .instructions_i(aligned),
+    .offered_o,
+    .decoded_o,
+    .origins_o,
+    .taken_i       (dispatched_i),
+    .squash_i      (squash_i.valid)
+  );
+
+  assign events_o = '{
+      cache_missed: cache_missed,
+      tlb_missed: tlb_miss_o.valid,
+      block: fetch_ptr.idx,
+      freed: freed
+  };
+  assign busy_o = predict || train || fetch_busy || buffer_busy;
+
+  logic unused_settings;
+  assign unused_settings = ^{sizes_i, mode_i};
+endmodule

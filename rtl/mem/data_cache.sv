@@ -1,0 +1,166 @@
+// L1 data cache: non-blocking and write-back, with lines held shared or exclusive.
+//
+// Ports:    one for each load pipeline, then the store writer's. Reads are combinational. Of the
+//           ports that miss in a cycle, the lowest reaches the miss table.
+// Messages: a fill or a probe borrows the writer's port, which must be idle then. Its release is
+//           out in the next cycle. A load in the same cycle sees the cache as it was before.
+module data_cache
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import mem_pkg::*;
+(
+  input  logic          clk_i,
+  input  logic          rst_ni,
+  input  logic [3:0]    ways_i,
+  input  logic [7:0]    mshrs_i,
+  input  cache_access_t access_i[NumLoadPorts+1],
+  output cache_answer_t answer_o[NumLoadPorts+1],
+  output xlen_t         data_o  [NumLoadPorts+1],
+  input  logic [7:0]    write_bytes_i,              // Into the word that the writer hits.
+  input  xlen_t         write_data_i,
+  output logic          load_line_requested_o,
+  output logic          store_line_requested_o,
+  // Memory.
+  output request_t      request_o,
+  input  logic          request_taken_i,
+  input  reply_t        reply_i,
+  input  message_t      message_i,
+  input  line_data_t    message_data_i,
+  output line_t         reply_line_o,
+  output release_t      release_o,
+  output line_data_t    release_data_o
+);
+  localparam int unsigned Writer = NumLoadPorts;
+  localparam int unsigned Ports = NumLoadPorts + 1;
+
+  typedef struct packed {
+    logic exclusive;
+    logic dirty;
+  } line_state_t;
+
+  xlen_t words_q[L1Sets*L1Ways*LineWords];
+  line_state_t states_q[L1Sets*L1Ways];
+
+  logic probed;
+  assign probed = message_i.valid && message_i.kind != MessageReply;
+
+  logic [Ports-1:0] lookups, present;
+  line_t lines[Ports], victim_line;
+  slot_t slots[Ports], fill_slot;
+  logic victim_valid;
+
+  always_comb begin
+    for (int unsigned port = 0; port < Ports; port++) begin
+      lookups[port] = access_i[port].valid;
+      lines[port]   = line_of(access_i[port].word);
+    end
+    if (probed || reply_i.valid) begin
+      lookups[Writer] = 1'b1;
+      lines[Writer]   = probed ? message_i.line : reply_line_o;
+    end
+  end
+
+  cache_tags #(
+    .Ports(Ports)
+  ) tags (
+    .clk_i,
+    .rst_ni,
+    .ways_i,
+    .lookup_i      (lookups),
+    .line_i        (lines),
+    .hit_o         (present),
+    .slot_o        (slots),
+    .fill_i        (reply_i.valid),
+    .fill_slot_o   (fill_slot),
+    .victim_valid_o(victim_valid),
+    .victim_line_o (victim_line),
+    .invalidate_i  (probed && message_i.kind == MessageInvalidate),
+    .flush_i       (1'b0)
+  );
+
+  logic [Ports-1:0] missing, heard;
+  cache_access_t miss;
+
+  always_comb begin
+    missing = '0;
+    miss = '0;
+    for (int port = Ports - 1; port >= 0; port--) begin
+      data_o[port] = words_q[{slots[port], 3'(access_i[port].word)}];
+      if (access_i[port].valid &&
+          (!present[port] || (access_i[port].exclusive && !states_q[slots[port]].exclusive))) begin
+        missing[port] = 1'b1;
+        miss = access_i[port];
+      end
+    end
+    heard = missing & -missing;
+  end
+
+  logic tracked, allocates;
+  mshr_idx_t mshr;
+
+  miss_table #(
+    .Source(SourceData)
+  ) misses (
+    .clk_i,
+    .rst_ni,
+    .size_i     (mshrs_i),
+    .miss_i     (miss.valid),
+    .line_i     (line_of(miss.word)),
+    .kind_i     (miss.exclusive ? ReadExclusive : ReadShared),
+    .tracked_o  (tracked),
+    .allocates_o(allocates),
+    .mshr_o     (mshr),
+    .request_o,
+    .request_taken_i,
+    .reply_i,
+    .reply_line_o
+  );
+
+  for (genvar port = 0; port < Ports; port++) begin : g_answers
+    assign answer_o[port] = '{
+        outcome: !missing[port] ? CacheHit :
+                 !heard[port] ? CacheMissUnheard : tracked ? CacheMiss : CacheMissNoRoom,
+        mshr: mshr
+    };
+  end
+
+  assign load_line_requested_o  = allocates && !heard[Writer];
+  assign store_line_requested_o = allocates && heard[Writer];
+
+  // For a probe, fill_slot is where the line is.
+  logic writes_back;
+  assign writes_back = (victim_valid || (probed && present[Writer])) && states_q[fill_slot].dirty;
+
+  always_ff @(posedge clk_i) begin
+    if (write_bytes_i != '0) begin
+      words_q[{slots[Writer], 3'(access_i[Writer].word)}] <=
+          merge_bytes(data_o[Writer], write_data_i, write_bytes_i);
+      states_q[slots[Writer]] <= '{exclusive: 1'b1, dirty: 1'b1};
+    end
+    if (reply_i.valid) begin
+      for (int unsigned i = 0; i < LineWords; i++) words_q[{fill_slot, 3'(i)}] <= message_data_i[i];
+      states_q[fill_slot] <= '{exclusive: message_i.exclusive, dirty: 1'b0};
+    end
+    if (probed && present[Writer]) states_q[fill_slot] <= '0;
+    if (writes_back) begin
+      for (int unsigned i = 0; i < LineWords; i++) release_data_o[i] <= words_q[{fill_slot, 3'(i)}];
+    end
+    release_o <= '{
+        valid: rst_ni && (probed || writes_back),
+        answers_probe: probed,
+        dirty: writes_back,
+        line: probed ? message_i.line : victim_line
+    };
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^{message_i.tag, message_i.from_dram};
+
+`ifndef SYNTHESIS
+  writer_yields : assert property (@(posedge clk_i) rst_ni && message_i.valid |-> !access_i[Writer].valid);
+  write_needs_ownership :
+  assert property (@(posedge clk_i) rst_ni && write_bytes_i != '0 |-> present[Writer] && !missing[Writer]);
+  fill_spares_dirty_data :
+  assert property (@(posedge clk_i) rst_ni && reply_i.valid && present[Writer] |-> !states_q[fill_slot].dirty);
+`endif
+endmodule

@@ -1,0 +1,31 @@
+// Dependence predictor: a load that has violated memory order no longer passes a store whose
+// address is unknown. All are forgiven together, every 32,768 loads, since programs change phase.
+module dependence_predictor
+  import preset_pkg::*;
+  import core_pkg::*;
+(
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  origin_t          origins_i[Width],
+  output logic [Width-1:0] cautious_o,
+  input  logic             violated_i,
+  input  pc_hash_t         violator_i,
+  input  count_t           loads_committed_i
+);
+  logic [DependenceEntries-1:0] cautious_q;
+  logic [15:0] loads_q;
+
+  for (genvar lane = 0; lane < Width; lane++) begin : g_lookups
+    assign cautious_o[lane] = cautious_q[origins_i[lane].pc_hash];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (!rst_ni || loads_q[15]) begin
+      cautious_q <= '0;
+      loads_q <= '0;
+    end else begin
+      if (violated_i) cautious_q[violator_i] <= 1'b1;
+      loads_q <= loads_q + 16'(loads_committed_i);
+    end
+  end
+endmodule

@@ -1,0 +1,60 @@
+// Device port: one uncached access at a time.
+//
+// Handshake: its user presents the access, and presents it again after each reply from memory,
+//            until done_o. Being seen with done_o ends it.
+module device_port
+  import riscv_pkg::*;
+  import mem_pkg::*;
+(
+  input  logic     clk_i,
+  input  logic     rst_ni,
+  input  logic     valid_i,
+  input  logic     write_i,
+  input  target_t  target_i,
+  input  xlen_t    data_i,
+  output logic     done_o,
+  output xlen_t    data_o,          // What is being written, or has been read.
+  output request_t request_o,
+  input  logic     request_taken_i,
+  input  logic     reply_i,
+  input  xlen_t    reply_data_i
+);
+  typedef enum logic [1:0] {
+    Idle,
+    Unsent,
+    Sent,
+    Done
+  } state_e;
+
+  state_e state_q;
+  logic write_q;
+  target_t target_q;
+
+  assign done_o = state_q == Done;
+  assign request_o = '{
+      valid: state_q == Unsent,
+      kind: write_q ? WriteDevice : ReadDevice,
+      tag: '{SourceDevice, '0},
+      target: target_q
+  };
+
+  always_ff @(posedge clk_i) begin
+    if (valid_i && state_q == Idle) begin
+      state_q  <= Unsent;
+      write_q  <= write_i;
+      target_q <= target_i;
+      data_o   <= data_i;
+    end
+    if (request_taken_i) state_q <= Sent;
+    if (reply_i) begin
+      state_q <= Done;
+      data_o  <= reply_data_i;
+    end
+    if (!rst_ni || (valid_i && done_o)) state_q <= Idle;
+  end
+
+`ifndef SYNTHESIS
+  one_user_at_a_time :
+  assert property (@(posedge clk_i) rst_ni && valid_i && state_q != Idle |-> target_i == target_q);
+`endif
+endmodule

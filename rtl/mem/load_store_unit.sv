@@ -1,0 +1,258 @@
+// Load/store unit: joins loads and stores to each other, the D-TLB, the L1 D-cache and devices.
+//
+// Memory order is RVWMO. Stores become visible in program order, after commit. Loads run out of
+// order, and load_order catches those that should not have.
+module load_store_unit
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import mem_pkg::*;
+  import lsu_pkg::*;
+  import control_pkg::*;
+  import tea_pkg::*;
+(
+  input  logic                    clk_i,
+  input  logic                    rst_ni,
+  input  sizes_t                  sizes_i,
+  input  logic                    translate_i,
+  input  logic                    halted_i,
+  input  logic                    flush_i,
+  input  logic                    flush_tlb_i,
+  input  logic                    drop_reservation_i,
+  // Dispatch and issue.
+  input  position_t               tail_i,
+  output sq_ptr_t                 store_head_o,
+  input  count_t                  dispatched_i,
+  input  decoded_t                decoded_i  [Width],
+  input  origin_t                 origins_i  [Width],
+  input  position_t               positions_i[Width],
+  input  renamed_t                renamed_i  [Width],
+  output logic [NumLoadPorts-1:0] load_ports_claimed_o,
+  output logic                    store_port_claimed_o,
+  input  port_set_t               valid_i,
+  input  uop_t                    uops_i     [NumIssuePorts],
+  input  xlen_t                   a_i        [NumIssuePorts],
+  output result_t                 results_o  [NumLoadPorts],
+  output xlen_t                   values_o   [NumLoadPorts],
+  output result_t                 atomic_result_o,
+  output xlen_t                   atomic_value_o,
+  // Commit.
+  input  position_t               head_i,
+  input  unit_e                   head_unit_i,
+  input  pc_hash_t                head_pc_hash_i,
+  input  head_events_t            head_events_i,
+  output lq_set_t                 reordered_loads_o,
+  output sq_set_t                 finished_stores_o,
+  output exception_t              load_fault_o,
+  output exception_t              store_fault_o,
+  // The page walker and memory.
+  output tlb_miss_t               tlb_miss_o,
+  input  tlb_fill_t               tlb_fill_i,
+  input  logic                    walk_finished_i,
+  output request_t                line_request_o,
+  input  logic                    line_request_taken_i,
+  input  reply_t                  line_reply_i,
+  output request_t                device_request_o,
+  output xlen_t                   device_data_o,
+  input  logic                    device_request_taken_i,
+  input  logic                    device_reply_i,
+  input  message_t                message_i,
+  input  line_data_t              message_data_i,
+  output release_t                release_o,
+  output line_data_t              release_data_o,
+  output load_events_t            load_events_o,
+  output store_events_t           store_events_o,
+  output data_activity_t          activity_o,
+  output logic                    busy_o
+);
+  // The TLB and the cache have a port for each load pipeline, and then one for stores.
+  localparam int unsigned Stores = NumLoadPorts;
+
+  access_e tlb_accesses[Stores+1], load_tlb_accesses[NumLoadPorts];
+  xlen_t tlb_addresses[Stores+1], load_tlb_addresses[NumLoadPorts];
+  translation_t translations[Stores+1];
+  cache_access_t cache_accesses[Stores+1], load_cache_accesses[NumLoadPorts];
+  cache_answer_t cache_answers[Stores+1];
+  xlen_t cache_data[Stores+1], forwarded[NumLoadPorts], write_data;
+  search_t searches[NumLoadPorts];
+  search_answer_t answers[NumLoadPorts];
+  sq_set_t stores_changed;
+  order_check_t check;
+  line_t fill_line;
+  target_t write_target, device_target;
+  logic [7:0] write_bytes;
+  logic [NumLoadPorts-1:0] reads_device;
+  logic writes_device, device_done, loads_busy, stores_busy;
+  logic store_performed, load_line_requested, store_line_requested;
+
+  for (genvar port = 0; port < NumLoadPorts; port++) begin : g_load_ports
+    assign tlb_accesses[port]   = load_tlb_accesses[port];
+    assign tlb_addresses[port]  = load_tlb_addresses[port];
+    assign cache_accesses[port] = load_cache_accesses[port];
+  end
+
+  load_unit loads (
+    .clk_i,
+    .rst_ni,
+    .head_i          (head_i.lq),
+    .tail_i          (tail_i.lq),
+    .head_is_oldest_i(!head_events_i.rob_empty && in_load_queue(head_unit_i)),
+    .flush_i,
+    .reorders_i      (head_events_i.reorders),
+    .head_pc_hash_i,
+    .dispatched_i,
+    .decoded_i,
+    .origins_i,
+    .positions_i,
+    .renamed_i,
+    .claimed_o       (load_ports_claimed_o),
+    .valid_i,
+    .uops_i,
+    .a_i,
+    .results_o,
+    .values_o,
+    .tlb_accesses_o  (load_tlb_accesses),
+    .tlb_addresses_o (load_tlb_addresses),
+    .translations_i  (translations),
+    .walk_finished_i,
+    .searches_o      (searches),
+    .answers_i       (answers),
+    .forwarded_i     (forwarded),
+    .stores_changed_i(stores_changed),
+    .check_i         (check),
+    .cache_o         (load_cache_accesses),
+    .cache_i         (cache_answers),
+    .cache_data_i    (cache_data),
+    .reads_device_o  (reads_device),
+    .device_done_i   (device_done),
+    .device_data_i   (device_data_o),
+    .message_i,
+    .reordered_o     (reordered_loads_o),
+    .fault_o         (load_fault_o),
+    .events_o        (load_events_o),
+    .busy_o          (loads_busy)
+  );
+
+  store_unit stores (
+    .clk_i,
+    .rst_ni,
+    .head_o            (store_head_o),
+    .committed_i       (head_i.sq),
+    .tail_i            (tail_i.sq),
+    .atomic_is_oldest_i(!head_events_i.rob_empty && head_unit_i == UnitAtomic),
+    .drop_reservation_i,
+    .dispatched_i,
+    .decoded_i,
+    .positions_i,
+    .renamed_i,
+    .claimed_o         (store_port_claimed_o),
+    .valid_i,
+    .uops_i,
+    .a_i,
+    .atomic_result_o,
+    .atomic_value_o,
+    .tlb_access_o      (tlb_accesses[Stores]),
+    .tlb_address_o     (tlb_addresses[Stores]),
+    .translation_i     (translations[Stores]),
+    .walk_finished_i,
+    .searches_i        (searches),
+    .answers_o         (answers),
+    .forwarded_o       (forwarded),
+    .changed_o         (stores_changed),
+    .check_o           (check),
+    .cache_o           (cache_accesses[Stores]),
+    .cache_i           (cache_answers[Stores]),
+    .cache_data_i      (cache_data[Stores]),
+    .write_bytes_o     (write_bytes),
+    .write_data_o      (write_data),
+    .writes_device_o   (writes_device),
+    .write_target_o    (write_target),
+    .device_done_i     (device_done),
+    .message_i,
+    .fill_i            (line_reply_i.valid),
+    .fill_line_i       (fill_line),
+    .finished_o        (finished_stores_o),
+    .fault_o           (store_fault_o),
+    .performed_o       (store_performed),
+    .events_o          (store_events_o),
+    .busy_o            (stores_busy)
+  );
+
+  tlb #(
+    .Ports(Stores + 1)
+  ) dtlb (
+    .clk_i,
+    .rst_ni,
+    .enable_i       (translate_i),
+    .access_i       (tlb_accesses),
+    .address_i      (tlb_addresses),
+    .translation_o  (translations),
+    .miss_o         (tlb_miss_o),
+    .fill_i         (tlb_fill_i),
+    .flush_i        (flush_tlb_i),
+    .forget_faults_i(halted_i)
+  );
+
+  data_cache cache (
+    .clk_i,
+    .rst_ni,
+    .ways_i                (sizes_i.l1d_ways),
+    .mshrs_i               (sizes_i.mshrs),
+    .access_i              (cache_accesses),
+    .answer_o              (cache_answers),
+    .data_o                (cache_data),
+    .write_bytes_i         (write_bytes),
+    .write_data_i          (write_data),
+    .load_line_requested_o (load_line_requested),
+    .store_line_requested_o(store_line_requested),
+    .request_o             (line_request_o),
+    .request_taken_i       (line_request_taken_i),
+    .reply_i               (line_reply_i),
+    .message_i,
+    .message_data_i,
+    .reply_line_o          (fill_line),
+    .release_o,
+    .release_data_o
+  );
+
+  // A load reaches a device only when no older store is left, so the two never meet here.
+  always_comb begin
+    device_target = write_target;
+    for (int unsigned port = 0; port < NumLoadPorts; port++) begin
+      if (reads_device[port]) device_target = searches[port].target;
+    end
+  end
+
+  device_port devices (
+    .clk_i,
+    .rst_ni,
+    .valid_i        (writes_device || reads_device != '0),
+    .write_i        (writes_device),
+    .target_i       (device_target),
+    .data_i         (write_data),
+    .done_o         (device_done),
+    .data_o         (device_data_o),
+    .request_o      (device_request_o),
+    .request_taken_i(device_request_taken_i),
+    .reply_i        (device_reply_i),
+    .reply_data_i   (message_data_i[0])
+  );
+
+  always_comb begin
+    activity_o = '{
+        store: store_performed,
+        load_line_requested: load_line_requested,
+        store_line_requested: store_line_requested,
+        default: '0
+    };
+    for (int unsigned port = 0; port <= Stores; port++) begin
+      activity_o.translations += 3'(tlb_accesses[port] != AccessNone);
+    end
+    for (int unsigned port = 0; port < NumLoadPorts; port++) activity_o.loads += 3'(results_o[port].valid);
+  end
+
+  assign busy_o = loads_busy || stores_busy || release_o.valid;
+
+  logic unused_fields;
+  assign unused_fields = ^{sizes_i, head_i.rob, tail_i.rob, head_events_i};
+endmodule

@@ -1,0 +1,195 @@
+// Load unit: the load queue, its pipelines and the dependence predictor.
+//
+// Latency: 4 cycles from a load's selection to a reader's, on a hit or a forward.
+module load_unit
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import mem_pkg::*;
+  import lsu_pkg::*;
+  import tea_pkg::*;
+(
+  input  logic                    clk_i,
+  input  logic                    rst_ni,
+  input  lq_ptr_t                 head_i,
+  input  lq_ptr_t                 tail_i,
+  input  logic                    head_is_oldest_i,
+  input  logic                    flush_i,
+  input  logic                    reorders_i,
+  input  pc_hash_t                head_pc_hash_i,
+  // Dispatch and issue.
+  input  count_t                  dispatched_i,
+  input  decoded_t                decoded_i      [Width],
+  input  origin_t                 origins_i      [Width],
+  input  position_t               positions_i    [Width],
+  input  renamed_t                renamed_i      [Width],
+  output logic [NumLoadPorts-1:0] claimed_o,
+  input  port_set_t               valid_i,
+  input  uop_t                    uops_i         [NumIssuePorts],
+  input  xlen_t                   a_i            [NumIssuePorts],
+  output result_t                 results_o      [NumLoadPorts],
+  output xlen_t                   values_o       [NumLoadPorts],
+  // The TLB, the store queue, the cache and devices.
+  output access_e                 tlb_accesses_o [NumLoadPorts],
+  output xlen_t                   tlb_addresses_o[NumLoadPorts],
+  input  translation_t            translations_i [NumLoadPorts+1],
+  input  logic                    walk_finished_i,
+  output search_t                 searches_o     [NumLoadPorts],
+  input  search_answer_t          answers_i      [NumLoadPorts],
+  input  xlen_t                   forwarded_i    [NumLoadPorts],
+  input  sq_set_t                 stores_changed_i,
+  input  order_check_t            check_i,
+  output cache_access_t           cache_o        [NumLoadPorts],
+  input  cache_answer_t           cache_i        [NumLoadPorts+1],
+  input  xlen_t                   cache_data_i   [NumLoadPorts+1],
+  output logic [NumLoadPorts-1:0] reads_device_o,
+  input  logic                    device_done_i,
+  input  xlen_t                   device_data_i,
+  input  message_t                message_i,
+  // Commit.
+  output lq_set_t                 reordered_o,
+  output exception_t              fault_o,
+  output load_events_t            events_o,
+  output logic                    busy_o
+);
+  // ---- Dispatch.
+
+  logic [Width-1:0] cautious, allocate;
+  load_t new_loads[Width];
+  lq_ptr_t last_head_q;
+
+  dependence_predictor predictor (
+    .clk_i,
+    .rst_ni,
+    .origins_i,
+    .cautious_o       (cautious),
+    .violated_i       (reorders_i),
+    .violator_i       (head_pc_hash_i),
+    .loads_committed_i(count_t'(head_i - last_head_q))
+  );
+
+  always_comb begin
+    allocate = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      new_loads[lane] = '0;
+      if (count_t'(lane) < dispatched_i && in_load_queue(decoded_i[lane].unit)) begin
+        allocate[lane] = 1'b1;
+        new_loads[lane] = '{
+            rob: positions_i[lane].rob.idx,
+            dest: renamed_i[lane].dest,
+            size: decoded_i[lane].insn.funct3[1:0],
+            zero_extends: decoded_i[lane].insn.funct3[2],
+            is_fp: decoded_i[lane].insn.opcode == OpLoadFp,
+            is_prefetch: decoded_i[lane].unit == UnitPrefetch,
+            for_write: decoded_i[lane].unit == UnitPrefetch && decoded_i[lane].insn.rs2[1],
+            cautious: cautious[lane],
+            stores_end: positions_i[lane].sq
+        };
+      end
+    end
+  end
+
+  // ---- The queue. It hears of a message once the cache has acted on it.
+
+  message_t message_q;
+  logic replied;
+  assign replied = message_q.valid && message_q.kind == MessageReply;
+
+  always_ff @(posedge clk_i) begin
+    message_q   <= message_i;
+    last_head_q <= head_i;
+  end
+
+  lq_set_t live;
+  lq_idx_t issued_entries[NumLoadPorts];
+  attempt_t attempts[NumLoadPorts];
+  load_t attempted[NumLoadPorts];
+  xlen_t saved_addresses[NumLoadPorts], addresses[NumLoadPorts], words[NumLoadPorts], first_half;
+  word_t saved_words[NumLoadPorts];
+  target_t targets[NumLoadPorts];
+  report_t address_reports[NumLoadPorts], data_reports[NumLoadPorts];
+  logic [NumLoadPorts-1:0] cache_missed, pipes_busy;
+  logic queue_busy;
+
+  load_queue queue (
+    .clk_i,
+    .rst_ni,
+    .head_i,
+    .tail_i,
+    .head_is_oldest_i,
+    .flush_i,
+    .live_o           (live),
+    .allocate_i       (allocate),
+    .positions_i,
+    .loads_i          (new_loads),
+    .claimed_o,
+    .issued_i         (valid_i[LoadPort+:NumLoadPorts]),
+    .issued_entries_i (issued_entries),
+    .attempts_o       (attempts),
+    .loads_o          (attempted),
+    .addresses_o      (saved_addresses),
+    .words_o          (saved_words),
+    .addresses_i      (addresses),
+    .targets_i        (targets),
+    .address_reports_i(address_reports),
+    .data_reports_i   (data_reports),
+    .cache_missed_i   (cache_missed),
+    .data_i           (words),
+    .first_half_o     (first_half),
+    .wake_tlb_i       (walk_finished_i),
+    .wake_stores_i    (stores_changed_i),
+    .wake_reply_i     (replied),
+    .wake_line_i      ({replied && message_q.tag.source == SourceData, message_q.tag.index}),
+    .line_from_dram_i (message_q.from_dram),
+    .check_i,
+    .line_lost_i      (message_q.valid && message_q.kind == MessageInvalidate),
+    .lost_line_i      (message_q.line),
+    .reordered_o,
+    .fault_o,
+    .events_o,
+    .busy_o           (queue_busy)
+  );
+
+  for (genvar port = 0; port < NumLoadPorts; port++) begin : g_pipes
+    assign issued_entries[port] = lq_idx_t'(uops_i[LoadPort+port].entry);
+
+    load_pipe pipe (
+      .clk_i,
+      .rst_ni,
+      .live_i          (live),
+      .attempt_i       (attempts[port]),
+      .load_i          (attempted[port]),
+      .base_i          (a_i[LoadPort+port]),
+      .offset_i        (uops_i[LoadPort+port].insn[31:20]),
+      .saved_address_i (saved_addresses[port]),
+      .saved_word_i    (saved_words[port]),
+      .address_o       (addresses[port]),
+      .tlb_access_o    (tlb_accesses_o[port]),
+      .tlb_address_o   (tlb_addresses_o[port]),
+      .translation_i   (translations_i[port]),
+      .target_o        (targets[port]),
+      .address_report_o(address_reports[port]),
+      .search_o        (searches_o[port]),
+      .search_i        (answers_i[port]),
+      .forwarded_i     (forwarded_i[port]),
+      .cache_o         (cache_o[port]),
+      .cache_i         (cache_i[port]),
+      .cache_data_i    (cache_data_i[port]),
+      .reads_device_o  (reads_device_o[port]),
+      .device_done_i,
+      .device_data_i,
+      .data_report_o   (data_reports[port]),
+      .cache_missed_o  (cache_missed[port]),
+      .word_o          (words[port]),
+      .first_half_i    (first_half),
+      .result_o        (results_o[port]),
+      .value_o         (values_o[port]),
+      .busy_o          (pipes_busy[port])
+    );
+  end
+
+  assign busy_o = queue_busy || pipes_busy != '0 || message_q.valid || head_i != last_head_q;
+
+  logic unused_fields;
+  assign unused_fields = ^{valid_i, message_q.exclusive};
+endmodule

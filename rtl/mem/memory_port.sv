@@ -1,0 +1,40 @@
+// Memory port: sends one request a cycle, the lowest source's first, and sorts the replies.
+//
+// Handshake: a source holds its request until it is taken. Memory never refuses one, as the tags
+//            bound how many are under way.
+module memory_port
+  import mem_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       rst_ni,
+  input  request_t   requests_i[NumRequesters],
+  output logic [NumRequesters-1:0] taken_o,
+  output request_t   request_o,
+  input  message_t   message_i,
+  output reply_t     replies_o [NumRequesters]
+);
+  logic [NumRequesters-1:0] asking;
+
+  for (genvar source = 0; source < NumRequesters; source++) begin : g_sources
+    assign asking[source] = requests_i[source].valid;
+    assign replies_o[source] = '{
+        valid: message_i.valid && message_i.kind == MessageReply &&
+               message_i.tag.source == source_e'(source),
+        index: message_i.tag.index
+    };
+  end
+
+  assign taken_o = asking & -asking;
+
+  always_ff @(posedge clk_i) begin
+    request_o <= '0;
+    if (rst_ni && asking != '0) begin
+      for (int unsigned source = 0; source < NumRequesters; source++) begin
+        if (taken_o[source]) request_o <= requests_i[source];
+      end
+    end
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^{message_i.exclusive, message_i.from_dram, message_i.line};
+endmodule

@@ -1,0 +1,191 @@
+// Store unit: the store queue, its address pipeline and its writer.
+module store_unit
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import mem_pkg::*;
+  import lsu_pkg::*;
+  import tea_pkg::*;
+(
+  input  logic           clk_i,
+  input  logic           rst_ni,
+  output sq_ptr_t        head_o,
+  input  sq_ptr_t        committed_i,
+  input  sq_ptr_t        tail_i,
+  input  logic           atomic_is_oldest_i,
+  input  logic           drop_reservation_i,
+  // Dispatch and issue.
+  input  count_t         dispatched_i,
+  input  decoded_t       decoded_i  [Width],
+  input  position_t      positions_i[Width],
+  input  renamed_t       renamed_i  [Width],
+  output logic           claimed_o,
+  input  port_set_t      valid_i,
+  input  uop_t           uops_i     [NumIssuePorts],
+  input  xlen_t          a_i        [NumIssuePorts],
+  output result_t        atomic_result_o,
+  output xlen_t          atomic_value_o,
+  // The TLB, loads, the cache and devices.
+  output access_e        tlb_access_o,
+  output xlen_t          tlb_address_o,
+  input  translation_t   translation_i,
+  input  logic           walk_finished_i,
+  input  search_t        searches_i [NumLoadPorts],
+  output search_answer_t answers_o  [NumLoadPorts],
+  output xlen_t          forwarded_o[NumLoadPorts],
+  output sq_set_t        changed_o,
+  output order_check_t   check_o,
+  output cache_access_t  cache_o,
+  input  cache_answer_t  cache_i,
+  input  xlen_t          cache_data_i,
+  output logic [7:0]     write_bytes_o,
+  output xlen_t          write_data_o,
+  output logic           writes_device_o,
+  output target_t        write_target_o,
+  input  logic           device_done_i,
+  input  message_t       message_i,
+  input  logic           fill_i,
+  input  line_t          fill_line_i,
+  // Commit.
+  output sq_set_t        finished_o,
+  output exception_t     fault_o,
+  output logic           performed_o,
+  output store_events_t  events_o,
+  output logic           busy_o
+);
+  logic [Width-1:0] allocate;
+  store_t new_stores[Width];
+
+  always_comb begin
+    allocate = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      new_stores[lane] = '0;
+      if (count_t'(lane) < dispatched_i && in_store_queue(decoded_i[lane].unit)) begin
+        allocate[lane] = 1'b1;
+        new_stores[lane] = '{
+            rob: positions_i[lane].rob.idx,
+            dest: renamed_i[lane].dest,
+            size: decoded_i[lane].insn.funct3[1:0],
+            unit: decoded_i[lane].unit,
+            amo: amo_e'(decoded_i[lane].insn[31:27]),
+            loads_start: positions_i[lane].lq
+        };
+      end
+    end
+  end
+
+  sq_set_t live, allocated;
+  attempt_t attempt;
+  store_t store, head_store;
+  store_status_t head_status;
+  xlen_t saved_address, address, head_data;
+  target_t target, head_targets[2];
+  step_e step;
+  word_t upcoming_word;
+  logic checked, pop, upcoming, upcoming_asked, atomic_missed, queue_busy, pipe_busy, writer_busy;
+
+  store_queue queue (
+    .clk_i,
+    .rst_ni,
+    .head_o,
+    .committed_i,
+    .tail_i,
+    .live_o          (live),
+    .allocate_i      (allocate),
+    .positions_i,
+    .stores_i        (new_stores),
+    .allocated_o     (allocated),
+    .claimed_o,
+    .issued_i        (valid_i[StoreAddressPort]),
+    .issued_entry_i  (sq_idx_t'(uops_i[StoreAddressPort].entry)),
+    .attempt_o       (attempt),
+    .store_o         (store),
+    .address_o       (saved_address),
+    .address_i       (address),
+    .target_i        (target),
+    .step_i          (step),
+    .checked_i       (checked),
+    .checked_entry_i (check_o.store),
+    .wake_tlb_i      (walk_finished_i),
+    .data_valid_i    (valid_i[StoreDataPort]),
+    .data_entry_i    (sq_idx_t'(uops_i[StoreDataPort].entry)),
+    .data_i          (a_i[StoreDataPort]),
+    .searches_i,
+    .answers_o,
+    .forwarded_o,
+    .changed_o,
+    .finished_o,
+    .fault_o,
+    .head_status_o   (head_status),
+    .head_store_o    (head_store),
+    .head_targets_o  (head_targets),
+    .head_data_o     (head_data),
+    .pop_i           (pop),
+    .upcoming_o      (upcoming),
+    .upcoming_word_o (upcoming_word),
+    .upcoming_asked_i(upcoming_asked),
+    .busy_o          (queue_busy)
+  );
+
+  store_pipe pipe (
+    .clk_i,
+    .rst_ni,
+    .live_i         (live),
+    .attempt_i      (attempt),
+    .store_i        (store),
+    .base_i         (a_i[StoreAddressPort]),
+    .offset_i       (imm_s(uops_i[StoreAddressPort].insn.funct7, uops_i[StoreAddressPort].insn.rd)),
+    .saved_address_i(saved_address),
+    .address_o      (address),
+    .tlb_access_o,
+    .tlb_address_o,
+    .translation_i,
+    .target_o       (target),
+    .step_o         (step),
+    .check_o,
+    .checked_o      (checked),
+    .busy_o         (pipe_busy)
+  );
+
+  store_writer writer (
+    .clk_i,
+    .rst_ni,
+    .status_i        (head_status),
+    .store_i         (head_store),
+    .targets_i       (head_targets),
+    .data_i          (head_data),
+    .atomic_is_oldest_i,
+    .pop_o           (pop),
+    .upcoming_i      (upcoming),
+    .upcoming_word_i (upcoming_word),
+    .upcoming_asked_o(upcoming_asked),
+    .message_i,
+    .cache_o,
+    .cache_i,
+    .cache_data_i,
+    .write_bytes_o,
+    .write_data_o,
+    .writes_device_o,
+    .target_o        (write_target_o),
+    .device_done_i,
+    .drop_reservation_i,
+    .result_o        (atomic_result_o),
+    .value_o         (atomic_value_o),
+    .atomic_missed_o (atomic_missed),
+    .performed_o,
+    .busy_o          (writer_busy)
+  );
+
+  logic tlb_missed;
+  assign tlb_missed = step inside {StepAwaitTlb, StepRetry};
+  assign events_o = '{
+      allocated: allocated,
+      tlb_missed: sq_set_t'(tlb_missed) << attempt.entry,
+      atomic_missed: atomic_missed,
+      head_filled_from_dram: fill_i && message_i.from_dram && fill_line_i == line_of(write_target_o.word)
+  };
+  assign busy_o = queue_busy || pipe_busy || writer_busy;
+
+  logic unused_ports;
+  assign unused_ports = ^valid_i;
+endmodule

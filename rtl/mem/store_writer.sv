@@ -1,0 +1,135 @@
+// Store writer: empties the store queue in order, a word a cycle, and performs atomics.
+//
+// Stores:  are written after they commit. While the oldest waits for its line, the writer asks
+//          for the lines of the committed stores behind it.
+// Atomics: are performed, in one cycle, at the head of both this queue and the ROB, and leave the
+//          queue when they have committed. lr takes its line exclusive.
+// Memory:  the writer rests in the cycle of any message, and afterwards tries the head again.
+module store_writer
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import mem_pkg::*;
+  import lsu_pkg::*;
+(
+  input  logic          clk_i,
+  input  logic          rst_ni,
+  // The store queue.
+  input  store_status_t status_i,
+  input  store_t        store_i,
+  input  target_t       targets_i[2],
+  input  xlen_t         data_i,
+  input  logic          atomic_is_oldest_i,  // The head of the ROB is an atomic.
+  output logic          pop_o,
+  input  logic          upcoming_i,
+  input  word_t         upcoming_word_i,
+  output logic          upcoming_asked_o,
+  // The cache and devices.
+  input  message_t      message_i,
+  output cache_access_t cache_o,
+  input  cache_answer_t cache_i,
+  input  xlen_t         cache_data_i,
+  output logic [7:0]    write_bytes_o,
+  output xlen_t         write_data_o,
+  output logic          writes_device_o,
+  output target_t       target_o,
+  input  logic          device_done_i,
+  // Atomics.
+  input  logic          drop_reservation_i,
+  output result_t       result_o,
+  output xlen_t         value_o,
+  output logic          atomic_missed_o,
+  output logic          performed_o,         // A store's last word, or an atomic.
+  output logic          busy_o
+);
+  logic second_half_q, atomic_done_q, head_waits_q, no_room_q, reserved_q;
+  line_t reservation_q;
+
+  logic is_store, is_sc, head_due, tries_head, tries_upcoming, uncached, sc_fails, uses_cache;
+
+  assign target_o = targets_i[second_half_q];
+  assign is_store = store_i.unit == UnitStore;
+  assign is_sc = store_i.unit == UnitAtomic && store_i.amo == AmoSc;
+  assign head_due = status_i.committed ? is_store
+                                       : atomic_is_oldest_i && status_i.has_operands && !atomic_done_q;
+  assign tries_head = head_due && !head_waits_q && !message_i.valid;
+  assign tries_upcoming = head_waits_q && upcoming_i && !no_room_q && !message_i.valid;
+
+  assign uncached = is_device(target_o.word);
+  assign sc_fails = is_sc && !(reserved_q && reservation_q == line_of(target_o.word));
+  assign uses_cache = tries_head && !uncached && !sc_fails;
+  assign writes_device_o = tries_head && uncached;
+  assign cache_o = '{
+      valid: uses_cache || (tries_upcoming && !is_device(upcoming_word_i)),
+      exclusive: 1'b1,
+      word: head_waits_q ? upcoming_word_i : target_o.word
+  };
+
+  logic hits, succeeds, last_word;
+  assign hits = uses_cache && cache_i.outcome == CacheHit;
+  assign succeeds = hits || (tries_head && (uncached ? device_done_i : sc_fails));
+  assign last_word = !status_i.splits || second_half_q;
+  assign performed_o = succeeds && last_word;
+  assign pop_o = status_i.committed && (!is_store || performed_o);
+  assign upcoming_asked_o = tries_upcoming && cache_i.outcome inside {CacheHit, CacheMiss};
+  assign atomic_missed_o = uses_cache && !hits && !is_store;
+  assign busy_o = tries_head || tries_upcoming || pop_o || result_o.valid;
+
+  // The operand of an atomic, from its place in a word.
+  function automatic xlen_t operand(xlen_t word);
+    if (store_i.size[0]) return word;
+    return extend_word(target_o.bytes[0] ? word[31:0] : word[63:32]);
+  endfunction
+
+  function automatic xlen_t combined(xlen_t old, xlen_t given);
+    xlen_t value;
+    case (store_i.amo)
+      AmoAdd:  value = old + given;
+      AmoXor:  value = old ^ given;
+      AmoOr:   value = old | given;
+      AmoAnd:  value = old & given;
+      AmoMin:  value = signed'(old) < signed'(given) ? old : given;
+      AmoMax:  value = signed'(old) < signed'(given) ? given : old;
+      AmoMinu: value = old < given ? old : given;
+      AmoMaxu: value = old < given ? given : old;
+      default: value = given;
+    endcase
+    return store_i.size[0] ? value : {2{value[31:0]}};
+  endfunction
+
+  logic performs_atomic, reserves;
+  assign performs_atomic = performed_o && !is_store;
+  assign reserves = is_load_reserved(store_i);
+  assign write_bytes_o = hits && !reserves ? target_o.bytes : '0;
+
+  always_comb begin
+    write_data_o = data_i;
+    if (performs_atomic) write_data_o = combined(operand(cache_data_i), operand(data_i));
+  end
+
+  always_ff @(posedge clk_i) begin
+    result_o <= '{valid: performs_atomic, fflags: '0, rob: store_i.rob, dest: store_i.dest};
+    if (succeeds) second_half_q <= !last_word;
+    if (tries_head && !succeeds && cache_i.outcome != CacheMissUnheard) head_waits_q <= 1'b1;
+    if (cache_i.outcome == CacheMissNoRoom) no_room_q <= 1'b1;
+    if (pop_o) atomic_done_q <= 1'b0;
+    if (performs_atomic) begin
+      atomic_done_q <= 1'b1;
+      value_o <= is_sc ? xlen_t'(sc_fails) : operand(cache_data_i);
+      if (reserves) reservation_q <= line_of(target_o.word);
+      if (reserves || is_sc) reserved_q <= reserves;
+    end
+    if (message_i.valid) begin
+      head_waits_q <= 1'b0;
+      no_room_q <= 1'b0;
+      if (message_i.kind == MessageInvalidate && message_i.line == reservation_q) reserved_q <= 1'b0;
+    end
+    if (drop_reservation_i) reserved_q <= 1'b0;
+    if (!rst_ni) begin
+      {second_half_q, atomic_done_q, head_waits_q, no_room_q, reserved_q} <= '0;
+      result_o <= '0;
+    end
+  end
+
+  logic unused_fields;
+  assign unused_fields = ^{message_i, cache_i.mshr};
+endmodule

@@ -1,0 +1,240 @@
+// What an instruction is at each stage of the pipeline, and how the stages name it.
+package core_pkg;
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import bits_pkg::*;
+
+  typedef logic [$clog2(Width + 1)-1:0] count_t;  // Instructions in one cycle's group.
+
+  // ---- Registers. Number 0 stands for "none" in both spaces, and reads as zero.
+
+  localparam int unsigned NumArchRegs = 64;  // x0 to x31, then f0 to f31.
+  localparam int unsigned NumPhysRegs = NumArchRegs + RobEntries;
+  localparam int unsigned NumSources = 3;
+  typedef logic [$clog2(NumArchRegs)-1:0] areg_t;
+  typedef logic [$clog2(NumPhysRegs)-1:0] preg_t;
+  typedef preg_t [NumSources-1:0] sources_t;
+
+  // ---- Rings. A pointer is an index under a lap bit, which tells full from empty.
+
+  localparam int unsigned RobIdxW = $clog2(RobEntries);
+  typedef logic [RobIdxW-1:0] rob_idx_t;
+  typedef logic [RobIdxW:0] rob_count_t;
+  typedef struct packed {
+    logic     lap;
+    rob_idx_t idx;
+  } rob_ptr_t;
+
+  // The ROB alone need not have a power of two entries.
+  function automatic rob_ptr_t rob_add(rob_ptr_t ptr, count_t count);
+    rob_count_t sum = rob_count_t'(ptr.idx) + rob_count_t'(count);
+    if (RobEntries == 2 ** RobIdxW || sum < rob_count_t'(RobEntries)) return ptr + rob_ptr_t'(count);
+    return '{lap: !ptr.lap, idx: rob_idx_t'(sum - rob_count_t'(RobEntries))};
+  endfunction
+
+  function automatic rob_count_t rob_distance(rob_ptr_t from, rob_ptr_t to);
+    rob_count_t laps = from.lap == to.lap ? '0 : rob_count_t'(RobEntries);
+    return laps + rob_count_t'(to.idx) - rob_count_t'(from.idx);
+  endfunction
+
+  localparam int unsigned FtqIdxW = $clog2(FtqEntries);
+  typedef logic [FtqIdxW-1:0] ftq_idx_t;
+  typedef logic [FtqEntries-1:0] ftq_set_t;
+  typedef struct packed {
+    logic     lap;
+    ftq_idx_t idx;
+  } ftq_ptr_t;
+
+  localparam int unsigned LqIdxW = $clog2(LoadQueueEntries);
+  typedef logic [LqIdxW-1:0] lq_idx_t;
+  typedef logic [LoadQueueEntries-1:0] lq_set_t;
+  typedef struct packed {
+    logic    lap;
+    lq_idx_t idx;
+  } lq_ptr_t;
+
+  localparam int unsigned SqIdxW = $clog2(StoreQueueEntries);
+  typedef logic [SqIdxW-1:0] sq_idx_t;
+  typedef logic [StoreQueueEntries-1:0] sq_set_t;
+  typedef struct packed {
+    logic    lap;
+    sq_idx_t idx;
+  } sq_ptr_t;
+
+  function automatic ftq_set_t ftq_range(ftq_ptr_t from, ftq_ptr_t to);
+    return ftq_set_t'(ring_range(bit_idx_t'(from.idx), bit_idx_t'(to.idx), from.lap != to.lap));
+  endfunction
+
+  function automatic lq_set_t lq_range(lq_ptr_t from, lq_ptr_t to);
+    return lq_set_t'(ring_range(bit_idx_t'(from.idx), bit_idx_t'(to.idx), from.lap != to.lap));
+  endfunction
+
+  function automatic sq_set_t sq_range(sq_ptr_t from, sq_ptr_t to);
+    return sq_set_t'(ring_range(bit_idx_t'(from.idx), bit_idx_t'(to.idx), from.lap != to.lap));
+  endfunction
+
+  // A point in program order, in each of the rings that dispatch fills.
+  typedef struct packed {
+    rob_ptr_t rob;
+    lq_ptr_t  lq;
+    sq_ptr_t  sq;
+  } position_t;
+
+  // ---- Instructions.
+
+  // The order makes the three tests below cheap.
+  typedef enum logic [3:0] {
+    UnitAlu,
+    UnitAuipc,
+    UnitJump,  // jal, whose target the front end has verified.
+    UnitBranch,  // Conditional branches and jalr: all that can be mispredicted.
+    UnitMultiply,
+    UnitDivide,
+    UnitFpu,
+    UnitFpDivide,
+    UnitLoad,
+    UnitPrefetch,
+    UnitStore,
+    UnitAtomic,
+    UnitFence,
+    UnitSystem,
+    UnitIllegal,  // `insn` is the bits as fetched.
+    UnitFetchFault  // `insn` is a fetch_fault_t.
+  } unit_e;
+
+  function automatic logic in_load_queue(unit_e unit);
+    return unit == UnitLoad || unit == UnitPrefetch;
+  endfunction
+
+  function automatic logic in_store_queue(unit_e unit);
+    return unit >= UnitStore && unit <= UnitFence;
+  endfunction
+
+  function automatic logic is_control_flow(unit_e unit);
+    return unit == UnitJump || unit == UnitBranch;
+  endfunction
+
+  typedef struct packed {
+    logic page;
+    logic access;
+    logic second_parcel;  // The instruction's first half could be fetched.
+  } fetch_fault_t;
+
+  // An instruction's address is its fetch block's start plus `parcel` times two.
+  localparam int unsigned BlockParcels = 16;
+  typedef logic [$clog2(BlockParcels)-1:0] parcel_idx_t;
+  typedef struct packed {
+    ftq_idx_t    block;
+    parcel_idx_t parcel;
+    logic        compressed;
+    logic        ends_block;
+  } place_t;
+
+  function automatic xlen_t parcel_address(xlen_t block_start, parcel_idx_t parcel);
+    return block_start + xlen_t'({parcel, 1'b0});
+  endfunction
+
+  function automatic xlen_t address_after(xlen_t pc, logic compressed);
+    return pc + (compressed ? 64'd2 : 64'd4);
+  endfunction
+
+  // Units take their function codes and immediates from the expanded instruction itself.
+  typedef struct packed {
+    unit_e                  unit;
+    areg_t                  rd;
+    areg_t [NumSources-1:0] rs;
+    insn_t                  insn;
+  } decoded_t;
+
+  typedef logic [$clog2(DependenceEntries)-1:0] pc_hash_t;
+  typedef struct packed {
+    pc_hash_t pc_hash;
+    place_t   place;
+  } origin_t;
+
+  typedef struct packed {
+    preg_t    dest;
+    sources_t sources;
+  } renamed_t;
+
+  // An instruction from the issue queue on. `entry` is in the load, store or fetch-target queue.
+  typedef struct packed {
+    rob_ptr_t    rob;
+    preg_t       dest;
+    unit_e       unit;
+    bit_idx_t    entry;
+    parcel_idx_t parcel;
+    logic        compressed;
+    insn_t       insn;
+  } uop_t;
+
+  // An instruction completes. Its value travels beside this.
+  typedef struct packed {
+    logic     valid;
+    fflags_t  fflags;
+    rob_idx_t rob;
+    preg_t    dest;
+  } result_t;
+
+  typedef struct packed {
+    unit_e  unit;
+    areg_t  rd;
+    place_t place;
+  } rob_entry_t;
+
+  // What commits in a cycle.
+  typedef struct packed {
+    count_t instructions;
+    count_t blocks;
+  } retired_t;
+
+  // ---- Issue and result ports. Those up to the branch port are bypassed, in both numberings.
+
+  localparam int unsigned BranchPort = NumAlus;
+  localparam int unsigned NumBypassed = BranchPort + 1;
+  localparam int unsigned MultiplyPort = NumBypassed;  // Also issues divides and system work.
+  localparam int unsigned FpuPort = MultiplyPort + 1;  // The first also issues FP divides.
+  localparam int unsigned LoadPort = FpuPort + NumFpus;
+  localparam int unsigned StoreAddressPort = LoadPort + NumLoadPorts;
+  localparam int unsigned StoreDataPort = StoreAddressPort + 1;
+  localparam int unsigned NumIssuePorts = StoreDataPort + 1;
+  localparam int unsigned SharedResultPort = LoadPort + NumLoadPorts;
+  localparam int unsigned NumResultPorts = SharedResultPort + 1;
+  typedef logic [NumIssuePorts-1:0] port_set_t;
+
+  // ---- Recovery.
+
+  // Throws away all that is in flight, or all that is younger than one branch. Nothing is
+  // dispatched for the next four cycles, so a squashed instruction that is already executing in
+  // a fixed-latency unit may finish: its register and ROB entry have no new owner yet.
+  typedef struct packed {
+    logic     valid;
+    logic     everything;
+    rob_ptr_t branch;
+    ftq_idx_t block;
+  } squash_t;
+
+  function automatic logic is_squashed(squash_t squash, rob_ptr_t rob);
+    logic unused_block = ^squash.block;
+    logic younger = rob.lap == squash.branch.lap ? rob.idx > squash.branch.idx
+                                                 : rob.idx < squash.branch.idx;
+    return squash.valid && (squash.everything || younger);
+  endfunction
+
+  typedef struct packed {
+    logic       valid;
+    exception_e cause;
+    xlen_t      value;
+  } exception_t;
+
+  // Run-time limits, each from 1 to the preset's size.
+  typedef struct packed {
+    logic [15:0] rob;
+    logic [7:0]  issue_queue;
+    logic [7:0]  load_queue;
+    logic [7:0]  store_queue;
+    logic [7:0]  mshrs;
+    logic [3:0]  l1i_ways;
+    logic [3:0]  l1d_ways;
+  } sizes_t;
+endpackage

@@ -1,0 +1,52 @@
+// The issue queue's own types.
+package issue_pkg;
+  import preset_pkg::*;
+  import core_pkg::*;
+
+  typedef logic [$clog2(IssueQueueEntries)-1:0] iq_idx_t;
+  typedef logic [IssueQueueEntries-1:0] iq_set_t;
+
+  // What reads `dest` may be selected in this cycle.
+  typedef struct packed {
+    logic  valid;
+    preg_t dest;
+  } wakeup_t;
+
+  // Units that cannot take an instruction selected in this cycle.
+  typedef struct packed {
+    logic                    divider;
+    logic                    fp_divider;
+    logic                    store_port;
+    logic [NumLoadPorts-1:0] load_ports;
+  } unavailable_t;
+
+  // Instructions of a kind compete for the same ports.
+  typedef enum logic [3:0] {
+    KindAlu,
+    KindBranch,
+    KindMultiply,
+    KindDivide,
+    KindFpu,
+    KindFpDivide,
+    KindLoad,
+    KindStore,
+    KindSystem,
+    KindNone  // A fence has nothing to execute.
+  } kind_e;
+  localparam int unsigned NumKinds = 32'(KindNone) + 1;
+
+  function automatic kind_e kind_of(unit_e unit);
+    case (unit)
+      UnitAlu:                         return KindAlu;
+      UnitAuipc, UnitJump, UnitBranch: return KindBranch;
+      UnitMultiply:                    return KindMultiply;
+      UnitDivide:                      return KindDivide;
+      UnitFpu:                         return KindFpu;
+      UnitFpDivide:                    return KindFpDivide;
+      UnitLoad, UnitPrefetch:          return KindLoad;
+      UnitStore, UnitAtomic:           return KindStore;
+      UnitFence:                       return KindNone;
+      default:                         return KindSystem;
+    endcase
+  endfunction
+endpackage

@@ -1,0 +1,156 @@
+// Physical addresses, translations, and the port between the core and memory.
+package mem_pkg;
+  import preset_pkg::*;
+  import riscv_pkg::*;
+
+  localparam int unsigned PaddrW = 36;
+  localparam int unsigned LineWords = 8;
+  typedef logic [PaddrW-1:12] ppn_t;
+  typedef logic [PaddrW-1:6] line_t;
+  typedef logic [PaddrW-1:3] word_t;
+  typedef logic [38:12] vpn_t;
+  typedef logic [LineWords-1:0][63:0] line_data_t;
+
+  // Some bytes of one aligned word.
+  typedef struct packed {
+    word_t      word;
+    logic [7:0] bytes;
+  } target_t;
+
+  function automatic line_t line_of(word_t word);
+    return line_t'(word >> 3);
+  endfunction
+
+  function automatic logic is_device(word_t word);
+    return {word, 3'b0} >= 36'h0200_0000 && {word, 3'b0} < 36'h1000_0000;
+  endfunction
+
+  function automatic xlen_t merge_bytes(xlen_t under, xlen_t over, logic [7:0] bytes);
+    xlen_t mask;
+    for (int unsigned i = 0; i < 8; i++) mask[8*i+:8] = {8{bytes[i]}};
+    return (under & ~mask) | (over & mask);
+  endfunction
+
+  // ---- Translation.
+
+  typedef enum logic [1:0] {
+    AccessNone,
+    AccessRead,
+    AccessWrite,
+    AccessFetch
+  } access_e;
+
+  typedef struct packed {
+    logic unreachable;  // The walk left RAM: an access fault.
+    logic executable;
+    logic writable;
+    logic readable;
+    ppn_t ppn;
+  } mapping_t;
+
+  typedef enum logic [2:0] {
+    TlbHit,
+    TlbMiss,  // Ask again after the walker's next `finished`.
+    TlbMissUnheard,  // Another port's miss took this cycle's request: ask again at once.
+    TlbPageFault,
+    TlbAccessFault
+  } tlb_outcome_e;
+
+  typedef struct packed {
+    tlb_outcome_e outcome;
+    word_t        word;
+  } translation_t;
+
+  typedef struct packed {
+    logic valid;
+    vpn_t vpn;
+  } tlb_miss_t;
+
+  typedef struct packed {
+    logic     valid;
+    vpn_t     vpn;
+    mapping_t mapping;
+  } tlb_fill_t;
+
+  // ---- Caches.
+
+  typedef logic [$clog2(NumMshrs)-1:0] mshr_idx_t;
+  typedef logic [$clog2(L1Sets * L1Ways)-1:0] slot_t;  // A line's place in an L1.
+
+  typedef struct packed {
+    logic  valid;
+    logic  exclusive;
+    word_t word;
+  } cache_access_t;
+
+  typedef enum logic [1:0] {
+    CacheHit,
+    CacheMiss,  // The line is on its way, in `mshr`.
+    CacheMissNoRoom,  // Every MSHR is taken: ask again after a reply.
+    CacheMissUnheard  // Another port's miss took this cycle's MSHR access: ask again at once.
+  } cache_outcome_e;
+
+  typedef struct packed {
+    cache_outcome_e outcome;
+    mshr_idx_t      mshr;
+  } cache_answer_t;
+
+  // ---- The memory port. sim/core/core.h states its rules, and has the same encodings.
+
+  typedef enum logic [1:0] {
+    SourceData,
+    SourceCode,
+    SourceWalker,
+    SourceDevice
+  } source_e;
+  localparam int unsigned NumRequesters = 32'(SourceDevice) + 1;
+
+  typedef struct packed {
+    source_e    source;
+    logic [3:0] index;
+  } tag_t;
+
+  typedef enum logic [2:0] {
+    ReadShared,
+    ReadExclusive,
+    ReadCode,
+    ReadTable,
+    ReadDevice,
+    WriteDevice
+  } request_e;
+
+  typedef struct packed {
+    logic     valid;
+    request_e kind;
+    tag_t     tag;
+    target_t  target;  // Only devices use the bytes, or the word within the line.
+  } request_t;
+
+  typedef enum logic [1:0] {
+    MessageReply,
+    MessageShare,
+    MessageInvalidate
+  } message_e;
+
+  typedef struct packed {
+    logic     valid;
+    message_e kind;
+    tag_t     tag;
+    logic     exclusive;
+    logic     from_dram;
+    line_t    line;
+  } message_t;
+
+  typedef struct packed {
+    logic  valid;
+    logic  answers_probe;
+    logic  dirty;
+    line_t line;
+  } release_t;
+
+  // A reply, as its source sees it.
+  typedef struct packed {
+    logic       valid;
+    logic [3:0] index;
+  } reply_t;
+endpackage

@@ -1,0 +1,27 @@
+// The `default` preset: a 4-wide core whose TEA unit fits in 249 bits.
+// docs/core.md gives the limits on each size.
+package preset_pkg;
+  localparam int unsigned Width = 4;  // Decode, rename and commit.
+  localparam int unsigned RobEntries = 128;
+  localparam int unsigned IssueQueueEntries = 64;
+  localparam int unsigned LoadQueueEntries = 32;
+  localparam int unsigned StoreQueueEntries = 32;
+  localparam int unsigned NumAlus = 4;
+  localparam int unsigned NumFpus = 2;
+  localparam int unsigned NumLoadPorts = 2;
+
+  localparam int unsigned FtqEntries = 32;
+  localparam int unsigned BtbEntries = 4096;
+  localparam int unsigned DirectionEntries = 2048;  // In each TAGE table.
+  localparam int unsigned TargetEntries = 512;  // Likewise, for indirect jumps.
+  localparam int unsigned ReturnStackEntries = 32;
+  localparam int unsigned DependenceEntries = 1024;
+
+  localparam int unsigned L1Sets = 64;
+  localparam int unsigned L1Ways = 8;
+  localparam int unsigned NumMshrs = 8;  // In each L1.
+  localparam int unsigned L1TlbEntries = 32;
+  localparam int unsigned L2TlbEntries = 1024;
+  localparam int unsigned WalkCacheEntries = 32;
+  localparam int unsigned NumDataWalks = 7;
+endpackage

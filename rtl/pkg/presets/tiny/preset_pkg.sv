@@ -1,0 +1,27 @@
+// The `tiny` preset: so small that tests fill and thrash every structure.
+// docs/core.md gives the limits on each size.
+package preset_pkg;
+  localparam int unsigned Width = 2;  // Decode, rename and commit.
+  localparam int unsigned RobEntries = 8;
+  localparam int unsigned IssueQueueEntries = 8;
+  localparam int unsigned LoadQueueEntries = 4;
+  localparam int unsigned StoreQueueEntries = 4;
+  localparam int unsigned NumAlus = 2;
+  localparam int unsigned NumFpus = 1;
+  localparam int unsigned NumLoadPorts = 1;
+
+  localparam int unsigned FtqEntries = 4;
+  localparam int unsigned BtbEntries = 64;
+  localparam int unsigned DirectionEntries = 32;  // In each TAGE table.
+  localparam int unsigned TargetEntries = 16;  // Likewise, for indirect jumps.
+  localparam int unsigned ReturnStackEntries = 4;
+  localparam int unsigned DependenceEntries = 16;
+
+  localparam int unsigned L1Sets = 8;
+  localparam int unsigned L1Ways = 2;
+  localparam int unsigned NumMshrs = 2;  // In each L1.
+  localparam int unsigned L1TlbEntries = 2;
+  localparam int unsigned L2TlbEntries = 2;
+  localparam int unsigned WalkCacheEntries = 2;
+  localparam int unsigned NumDataWalks = 2;
+endpackage

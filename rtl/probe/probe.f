@@ -1,0 +1,5 @@
+rtl/probe/access_probe.sv
+rtl/probe/pipeline_probe.sv
+rtl/probe/signature_probe.sv
+rtl/probe/sim_top.sv
+rtl/probe/stall_probe.sv

@@ -1,0 +1,105 @@
+// TEA sampler: a timer, and one sample for an interrupt handler to read through CSRs.
+//
+// A sample that falls due in a stalled or drained cycle waits for the next commit, and those that
+// fall due meanwhile add to its weight. One that falls due while the last is unread is lost.
+// docs/tea.md describes the CSRs.
+module tea_sampler
+  import preset_pkg::*;
+  import riscv_pkg::*;
+  import core_pkg::*;
+  import control_pkg::*;
+  import tea_pkg::*;
+(
+  input  logic        clk_i,
+  input  logic        rst_ni,
+  input  logic        halted_i,
+  input  state_e      state_i,
+  input  signature_t  signatures_i[Width],
+  input  signature_t  flusher_i,
+  input  count_t      count_i,              // Instructions that commit or trap,
+  input  xlen_t       starts_i    [Width],  // their blocks' addresses,
+  input  parcel_idx_t parcels_i   [Width],  // and their places in those.
+  input  logic        read_i,
+  input  logic [2:0]  number_i,             // The low bits of a CSR's address.
+  output xlen_t       value_o,
+  input  csr_write_t  write_i,
+  output logic        ready_o,
+  output logic        running_o
+);
+  localparam int unsigned MaxAddresses = 4;
+  if (Width > MaxAddresses) $error("The sampler's CSRs hold four addresses");
+
+  typedef logic [$clog2(Width)-1:0] lane_t;
+  typedef logic [39:1] address_t;  // Enough for Sv39, and for every physical address.
+
+  logic [31:0] period_q, timer_q;
+  logic [15:0] weight_q;
+  count_t count_q;
+  state_e state_q;
+  address_t addresses_q[Width], last_address_q;
+  signature_t signatures_q[Width];
+
+  assign running_o = period_q != '0;
+  assign ready_o   = count_q != '0;
+
+  function automatic address_t address_of(lane_t lane);
+    return address_t'(parcel_address(starts_i[lane], parcels_i[lane]) >> 1);
+  endfunction
+
+  logic due, waiting;
+  assign due = timer_q == 32'd1 && !halted_i;
+  assign waiting = weight_q != '0;
+
+  always_ff @(posedge clk_i) begin
+    if (running_o) begin
+      if (!halted_i) timer_q <= due ? period_q : timer_q - 32'd1;
+      if (count_i != '0) last_address_q <= address_of(lane_t'(count_i - count_t'(1)));
+      if (!ready_o && (due || waiting)) begin
+        weight_q <= weight_q + 16'(due && weight_q != '1);
+        if (!waiting) state_q <= state_i;
+        if (state_i == StateCompute) begin
+          count_q <= waiting ? count_t'(1) : count_i;
+          for (int unsigned lane = 0; lane < Width; lane++) begin
+            addresses_q[lane]  <= address_of(lane_t'(lane));
+            signatures_q[lane] <= signatures_i[lane];
+          end
+        end else if (state_i == StateFlushed) begin
+          count_q <= count_t'(1);
+          addresses_q[0] <= last_address_q;
+          signatures_q[0] <= flusher_i;
+        end
+      end
+    end
+    if (write_i.write && write_i.address == CsrSamplePeriod) begin
+      period_q <= write_i.value[31:0];
+      timer_q  <= write_i.value[31:0];
+    end
+    if (!rst_ni || (write_i.write && write_i.address == CsrSampleStatus)) begin
+      count_q  <= '0;
+      weight_q <= '0;
+    end
+    if (!rst_ni) period_q <= '0;
+  end
+
+  function automatic xlen_t csr_value();
+    xlen_t signatures = '0, address = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      signatures[16*lane+:16] = 16'(signatures_q[lane]);
+      if (number_i == 3'(CsrSampleAddress0) + 3'(lane)) address = xlen_t'(signed'({addresses_q[lane], 1'b0}));
+    end
+    case (number_i)
+      3'(CsrSamplePeriod):     return xlen_t'(period_q);
+      3'(CsrSampleStatus):     return xlen_t'({weight_q, 10'b0, state_q, 4'(count_q)});
+      3'(CsrSampleSignatures): return signatures;
+      default:                 return address;
+    endcase
+  endfunction
+
+  always_comb begin
+    value_o = '0;
+    if (read_i) value_o = csr_value();
+  end
+
+  logic unused_bits;
+  assign unused_bits = ^write_i.value[63:32];
+endmodule

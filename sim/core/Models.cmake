@@ -1,0 +1,90 @@
+# Verilates presets into teasim_core. Verilator's own verilate() would run at configure time and
+# compile a copy of the runtime for each model.
+find_package(verilator 5.006 REQUIRED HINTS $ENV{VERILATOR_ROOT})
+find_package(Threads REQUIRED)
+file(GLOB_RECURSE rtl_sources CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/rtl/*.sv ${PROJECT_SOURCE_DIR}/rtl/*.f)
+
+# An object library within teasim_core, compiled against Verilator's headers.
+function(teasim_model_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE
+                             ${VERILATOR_ROOT}/include ${VERILATOR_ROOT}/include/vltstd)
+  target_compile_definitions(${target} PRIVATE VL_PRINTF=keep_first_message)
+  target_compile_options(${target} PRIVATE -include sim/core/print.hpp)
+  target_sources(teasim_core PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+set(runtime verilated.cpp verilated_threads.cpp verilated_dpi.cpp)
+if(models MATCHES "[+]trace")
+  find_package(ZLIB REQUIRED GLOBAL)
+  list(APPEND runtime verilated_fst_c.cpp)
+  target_link_libraries(teasim_core PUBLIC ZLIB::ZLIB)
+endif()
+if(TEASIM_VERILATOR_FLAGS MATCHES "--coverage")
+  list(APPEND runtime verilated_cov.cpp)
+endif()
+list(TRANSFORM runtime PREPEND ${VERILATOR_ROOT}/include/)
+teasim_model_objects(verilator_runtime context.cpp ${runtime})
+target_compile_options(verilator_runtime PRIVATE -O1)
+target_link_libraries(teasim_core PUBLIC Threads::Threads)
+
+# Adds the model `name`, and sets `symbol_variable` to the name of its struct core_model.
+function(teasim_add_model name symbol_variable)
+  if(NOT name MATCHES "^([A-Za-z0-9_-]+)([+](assert|trace|notea))?$")
+    message(FATAL_ERROR "TEASIM_MODELS: ${name} is not PRESET, PRESET+assert, +trace or +notea")
+  endif()
+  set(preset ${CMAKE_MATCH_1})
+  set(flavour "${CMAKE_MATCH_3}")
+  set(preset_file rtl/pkg/presets/${preset}/preset_pkg.sv)
+  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${preset_file})
+    message(FATAL_ERROR "TEASIM_MODELS: there is no ${preset_file}")
+  endif()
+  string(MAKE_C_IDENTIFIER model_${name} id)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${id})
+
+  set(flags_assert --assert)
+  set(flags_trace --trace-fst --trace-structs --trace-max-array 64)
+  set(flags_notea -GWithTea=0)
+  add_custom_command(
+    OUTPUT ${folder}/hot.cpp ${folder}/cold.cpp
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/generated
+    COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT} ${VERILATOR_BIN}
+            --cc --prefix V${id} --Mdir ${folder}/generated --top-module sim_top
+            -O3 --x-assign fast --x-initial fast --unroll-count 256 --output-split 0 -Wno-fatal
+            -Wno-lint ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
+            sim/core/model.vlt ${preset_file} -f rtl/core.f -f rtl/probe/probe.f
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P sim/core/gather.cmake
+    DEPENDS ${rtl_sources} model.vlt gather.cmake
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMENT "Verilating the ${name} core"
+    VERBATIM)
+  file(GENERATE OUTPUT ${folder}/model_names.hpp CONTENT
+"#include \"generated/V${id}.h\"
+#include \"generated/V${id}_preset_pkg.h\"
+using Top = V${id};
+using Preset = V${id}_preset_pkg;
+")
+
+  set(optimization -O2)
+  if(TEASIM_MODEL_OPTIMIZATION)
+    set(optimization ${TEASIM_MODEL_OPTIMIZATION})
+  elseif(flavour)
+    set(optimization -O1)
+  endif()
+  teasim_model_objects(${id} ${folder}/hot.cpp ${folder}/cold.cpp)
+  set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "${optimization}")
+  set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  target_compile_options(${id} PRIVATE -w)
+
+  teasim_model_objects(${id}_shim model.cpp)
+  add_dependencies(${id}_shim ${id})
+  teasim_warnings(${id}_shim)
+  target_include_directories(${id}_shim SYSTEM PRIVATE ${folder})
+  target_compile_definitions(${id}_shim PRIVATE
+    MODEL_SYMBOL=${id} MODEL_NAME="${name}" MODEL_PRESET="${preset}"
+    MODEL_ASSERTIONS=$<STREQUAL:${flavour},assert> MODEL_WAVES=$<STREQUAL:${flavour},trace>
+    MODEL_TEA=$<NOT:$<STREQUAL:${flavour},notea>>)
+  set(${symbol_variable} ${id} PARENT_SCOPE)
+endfunction()

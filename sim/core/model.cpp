@@ -1,0 +1,290 @@
+// The shim between core.h and one Verilated model. It is compiled once for each, with MODEL_*
+// macros, and model_names.hpp to name the generated classes.
+#include "sim/core/model.h"
+
+#include "model_names.hpp"
+#include "sim/core/context.hpp"
+
+#include <bitset>
+#include <cstring>
+#include <memory>
+#include <new>
+#if MODEL_WAVES
+#include <verilated_fst_c.h>
+#endif
+
+namespace {
+
+constexpr unsigned reset_cycles = 4;
+constexpr unsigned line_shift = 6;
+constexpr uint64_t interrupt_bit = uint64_t{1} << 63;
+static_assert(Preset::Width <= TRACE_MAX_WIDTH);
+
+class Model final : public core {
+  public:
+    Model(const core_functions *table, const core_options &options)
+        : core{table, {}}, checks(options.check), views_pipeline(options.pipeline) {
+        top.rob_size_i = options.sizes.rob;
+        top.issue_queue_size_i = options.sizes.issue_queue;
+        top.load_queue_size_i = options.sizes.load_queue;
+        top.store_queue_size_i = options.sizes.store_queue;
+        top.mshrs_i = options.sizes.mshrs;
+        top.l1i_ways_i = options.sizes.l1i_ways;
+        top.l1d_ways_i = options.sizes.l1d_ways;
+        top.check_i = options.check;
+        top.pipeline_i = options.pipeline;
+#if MODEL_WAVES
+        context.traceEverOn(true);
+#endif
+        for (unsigned cycle = 0; cycle < reset_cycles; cycle++) tick();
+        top.rst_ni = 1;
+        read_outputs();
+    }
+
+    bool open_waves([[maybe_unused]] const char *path) {
+#if MODEL_WAVES
+        top.trace(&waves, 99);
+        waves.open(path);
+        return waves.isOpen();
+#else
+        return false;
+#endif
+    }
+
+    void record_waves(bool on, uint64_t cycle) {
+        records_waves = on;
+        wave_cycle = cycle;
+    }
+
+    void step(const core_inputs &inputs) {
+        write_inputs(inputs);
+        tick();
+        read_outputs();
+    }
+
+    void read_counters(uint64_t counters[TRACE_COUNTERS]) const {
+        static_assert(sizeof top.counters_o == TRACE_COUNTERS * sizeof *counters);
+        std::memcpy(counters, &top.counters_o[0], sizeof top.counters_o);
+    }
+
+    bool read_head(uint64_t *pc, uint32_t *bits) const {
+        *pc = top.pcs_o[0];
+        *bits = top.bits_o[0];
+        return !top.rob_empty_o;
+    }
+
+  private:
+    void tick() {
+        if (MODEL_ASSERTIONS) context.make_current();
+        dump_waves(0);
+        top.clk_i = 0;
+        top.eval();
+        dump_waves(1);
+        top.clk_i = 1;
+        top.eval();
+        wave_cycle += top.elapsed_i;
+        if (MODEL_ASSERTIONS && context.gotError()) outputs.failure = context.first_message.c_str();
+    }
+
+    // A cycle is two time units. Work at the host port takes no time, and is not shown.
+    void dump_waves([[maybe_unused]] unsigned phase) {
+#if MODEL_WAVES
+        if (records_waves && top.elapsed_i != 0) waves.dump(2 * wave_cycle + phase);
+#endif
+    }
+
+    void write_inputs(const core_inputs &inputs) {
+        top.elapsed_i = inputs.elapsed;
+        top.stop_i = inputs.stop;
+        top.timer_interrupt_i = inputs.timer_interrupt;
+        top.software_interrupt_i = inputs.software_interrupt;
+        top.invert_prediction_i = inputs.mispredict;
+        top.host_op_i = inputs.host.op;
+        top.host_index_i = inputs.host.index & 0xfff;
+        top.host_value_i = inputs.host.value;
+        top.message_valid_i = inputs.message != nullptr;
+        if (inputs.message) write_message(*inputs.message);
+    }
+
+    // The RTL's device port carries a whole word, with the bytes in their places.
+    void write_message(const core_message &message) {
+        top.message_kind_i = message.kind;
+        top.message_tag_i = message.kind == CORE_REPLY ? message.tag : 0;
+        top.message_exclusive_i = message.exclusive;
+        top.message_from_dram_i = message.from_dram;
+        top.message_line_i = message.kind == CORE_REPLY ? 0 : message.address >> line_shift;
+        const unsigned offset = message.tag == device_tag ? device_offset : 0;
+        std::memcpy(reinterpret_cast<uint8_t *>(&top.message_data_i[0]) + offset, message.data,
+                    CORE_LINE_BYTES - offset);
+    }
+
+    void read_outputs() {
+        outputs.quiet = top.quiet_o;
+        outputs.halted = top.halted_o;
+        outputs.request.valid = top.request_valid_o;
+        outputs.release.valid = top.release_valid_o;
+        if (top.request_valid_o) read_request();
+        if (top.release_valid_o) read_release();
+        if (top.halted_o) read_halt();
+        read_trace();
+        if (views_pipeline) read_pipeline();
+    }
+
+    void read_request() {
+        core_request &request = outputs.request;
+        request.kind = top.request_kind_o;
+        request.tag = top.request_tag_o;
+        request.address = top.request_word_o << 3;
+        if (request.kind == CORE_READ_DEVICE || request.kind == CORE_WRITE_DEVICE) {
+            device_tag = request.tag;
+            device_offset = __builtin_ctz(top.request_bytes_o);
+            request.address += device_offset;
+            request.size = std::bitset<8>(top.request_bytes_o).count();
+            request.data = top.request_data_o >> 8 * device_offset;
+        } else {
+            request.address &= ~uint64_t{CORE_LINE_BYTES - 1};
+        }
+    }
+
+    void read_release() {
+        core_release &release = outputs.release;
+        release.answers_probe = top.release_answers_probe_o;
+        release.dirty = top.release_dirty_o;
+        release.address = uint64_t{top.release_line_o} << line_shift;
+        std::memcpy(release.data, &top.release_data_o[0], CORE_LINE_BYTES);
+    }
+
+    void read_halt() {
+        outputs.stop.cause = top.halt_cause_o;
+        outputs.stop.value = top.halt_value_o;
+        outputs.stop.pc = top.halt_pc_o;
+        outputs.stop.mode = top.halt_machine_o ? 3 : 0;
+        outputs.host_value = top.host_value_o;
+    }
+
+    void read_trace() {
+        trace_record &trace = outputs.trace;
+        trace.commits = top.committed_o + top.trap_o;
+        trace.trap = top.trap_o;
+        trace.interrupt = top.trap_o && (top.trap_cause_o & interrupt_bit);
+        trace.rob_empty = top.rob_empty_o;
+        trace.dispatched = top.dispatched_o;
+        trace.squashed = top.squashed_o;
+        trace.blocking_tag = top.blocking_tag_o;
+        trace.store_written = top.store_written_o;
+        trace.tea.state = top.tea_state_o;
+        trace.tea.flusher_signature = top.tea_flusher_o;
+        // Copying every lane costs less than mispredicting how many there are.
+        if (trace.commits != 0) {
+            for (unsigned lane = 0; lane < Preset::Width; lane++) read_commit(lane);
+        }
+        if (trace.trap) {
+            const trace_commit &trapped = trace.commit[0];
+            trace.commit[0] = {trapped.pc,
+                               trace.interrupt ? 0 : trapped.bits,
+                               trapped.signature,
+                               0,
+                               0,
+                               top.trap_cause_o,
+                               0,
+                               0,
+                               0,
+                               0};
+        }
+    }
+
+    void read_commit(unsigned lane) {
+        trace_commit &commit = outputs.trace.commit[lane];
+        outputs.trace.tea.signatures[lane] = top.tea_signatures_o[lane];
+        commit.pc = top.pcs_o[lane];
+        commit.bits = top.bits_o[lane];
+        commit.signature = top.signatures_o[lane];
+        commit.rd = top.rds_o[lane];
+        commit.fflags = top.fflags_o[lane];
+        commit.result = top.results_o[lane];
+        if (checks) {
+            commit.address = top.addresses_o[lane];
+            commit.store_data = top.store_data_o[lane];
+            commit.read_time = top.read_times_o[lane];
+            commit.store_size = top.store_sizes_o[lane];
+        }
+    }
+
+    void read_pipeline() {
+        trace_pipeline &pipeline = outputs.pipeline;
+        for (unsigned lane = 0; lane < top.dispatched_o; lane++) {
+            pipeline.dispatch[lane] = {top.dispatch_pcs_o[lane], top.fetch_times_o[lane],
+                                       top.decode_times_o[lane], top.dispatch_bits_o[lane],
+                                       top.dispatch_slots_o[lane]};
+        }
+        pipeline.issues = gather_slots(top.issued_o, pipeline.issued);
+        pipeline.completions = gather_slots(top.completed_o, pipeline.completed);
+    }
+
+    template <typename Ports> static uint8_t gather_slots(const Ports &ports, uint16_t *slots) {
+        constexpr size_t port_count = sizeof ports / sizeof ports[0];
+        static_assert(port_count <= TRACE_MAX_PORTS);
+        uint8_t count = 0;
+        for (size_t port = 0; port < port_count; port++) {
+            if (ports[port] != UINT16_MAX) slots[count++] = ports[port];
+        }
+        return count;
+    }
+
+    Context context;
+    Top top{&context, ""};
+#if MODEL_WAVES
+    VerilatedFstC waves;
+#endif
+    const bool checks, views_pipeline;
+    bool records_waves = false;
+    uint64_t wave_cycle = 0;
+    unsigned device_tag = CORE_TAGS, device_offset = 0;
+};
+
+core *create(const core_options *options, error *error);
+
+const core_functions functions = {
+    create,
+    [](core *core) { delete static_cast<Model *>(core); },
+    [](core *core, const core_inputs *inputs) { static_cast<Model *>(core)->step(*inputs); },
+    [](const core *core, uint64_t *counters) {
+        static_cast<const Model *>(core)->read_counters(counters);
+    },
+    [](const core *core, uint64_t *pc, uint32_t *bits) {
+        return static_cast<const Model *>(core)->read_head(pc, bits);
+    },
+    [](core *core, bool on, uint64_t cycle) {
+        static_cast<Model *>(core)->record_waves(on, cycle);
+    },
+};
+
+core *create(const core_options *options, error *error) {
+    try {
+        auto model = std::make_unique<Model>(&functions, *options);
+        if (!options->wave_path || model->open_waves(options->wave_path)) return model.release();
+        error_set(error, "%s: the %s core cannot write waves there", options->wave_path,
+                  MODEL_NAME);
+    } catch (const std::bad_alloc &) {
+        error_set(error, "out of memory for the %s core", MODEL_NAME);
+    }
+    return nullptr;
+}
+
+} // namespace
+
+extern "C" const core_model MODEL_SYMBOL = {
+    MODEL_NAME,
+    MODEL_PRESET,
+    MODEL_ASSERTIONS,
+    MODEL_WAVES,
+    MODEL_TEA,
+    Preset::Width,
+    {Preset::RobEntries, Preset::IssueQueueEntries, Preset::LoadQueueEntries,
+     Preset::StoreQueueEntries, Preset::NumMshrs, Preset::L1Ways, Preset::L1Ways},
+    Preset::L1Sets,
+    Preset::L1Sets,
+    Preset::L1TlbEntries,
+    Preset::L2TlbEntries,
+    &functions,
+};
