@@ -1,0 +1,212 @@
+/* Shares out the energy of a thread on a core among its instructions. Each activity's joules go to
+ * the rows in proportion to one measure of what they did. */
+#include "tea/analysis/energy.h"
+
+#include "tea/symbols/encoding.h"
+
+#include <glib.h>
+
+enum measure {
+    /* Executions, by kind of instruction. */
+    BY_ALU,
+    BY_MULTIPLY,
+    BY_DIVIDE,
+    BY_FP,
+    BY_FP_DIVIDE,
+    BY_LOAD,
+    BY_STORE,
+    BY_ACCESS,
+    BY_EXECUTION,
+    /* Executions, by event. */
+    BY_FETCH_MISS,
+    BY_LOAD_MISS,
+    BY_TLB_MISS,
+    /* The lines that those are estimated to have requested. */
+    BY_LINE,
+    BY_DRAM_LINE,
+    BY_CYCLE,
+    BY_SQUASH,
+    MEASURES
+};
+
+/* Part of a speculative activity was done for instructions that were squashed. */
+static const struct {
+    enum measure measure;
+    bool speculative;
+} rules[ENERGY_ACTIVITIES] = {
+    [ENERGY_FETCH] = {BY_EXECUTION, true},
+    [ENERGY_RENAME] = {BY_EXECUTION, true},
+    [ENERGY_ISSUE] = {BY_EXECUTION, true},
+    [ENERGY_REGISTER_READ] = {BY_EXECUTION, true},
+    [ENERGY_REGISTER_WRITE] = {BY_EXECUTION, true},
+    [ENERGY_ALU] = {BY_ALU, true},
+    [ENERGY_MULTIPLY] = {BY_MULTIPLY, true},
+    [ENERGY_DIVIDE] = {BY_DIVIDE, true},
+    [ENERGY_FP] = {BY_FP, true},
+    [ENERGY_FP_DIVIDE] = {BY_FP_DIVIDE, true},
+    [ENERGY_LOAD] = {BY_LOAD, true},
+    [ENERGY_STORE] = {BY_STORE, false},
+    [ENERGY_DTLB] = {BY_ACCESS, true},
+    [ENERGY_TLB_REFILL] = {BY_TLB_MISS, false},
+    [ENERGY_PAGE_WALK] = {BY_TLB_MISS, false},
+    [ENERGY_L1_FILL] = {BY_LINE, false},
+    [ENERGY_LLC] = {BY_LINE, false},
+    [ENERGY_DRAM_READ] = {BY_DRAM_LINE, false},
+    [ENERGY_DRAM_WRITE] = {BY_STORE, false},
+    [ENERGY_STATIC] = {BY_CYCLE, false},
+};
+
+struct measures {
+    double of[MEASURES];
+};
+
+/* One thread on one core. */
+struct account {
+    const struct profile_total *total;
+    struct measures sums;
+    struct measures joules; /* to be shared out by each measure */
+};
+
+static bool is_prefetch(uint32_t bits) {
+    enum { ORI = 6 };
+    return encoding_major(bits) == MAJOR_OP_IMM && encoding_field(bits, 14, 12) == ORI &&
+           encoding_rd(bits) == 0 && encoding_field(bits, 20, 20);
+}
+
+static enum measure compressed_kind(uint32_t bits) {
+    const uint32_t quadrant = encoding_field(bits, 1, 0), operation = encoding_field(bits, 15, 13);
+    if (quadrant == 1 || operation % 4 == 0) return BY_ALU;
+    return operation < 4 ? BY_LOAD : BY_STORE;
+}
+
+static enum measure kind_of(uint32_t bits) {
+    enum { MULDIV = 1, FIRST_DIVIDE = 4, FDIV = 3, FSQRT = 11 };
+    if (encoding_length(bits) == 2) return compressed_kind(bits);
+    const uint32_t operation = encoding_field(bits, 31, 27);
+    switch (encoding_major(bits)) {
+    case MAJOR_LOAD:
+    case MAJOR_LOAD_FP: return BY_LOAD;
+    case MAJOR_STORE:
+    case MAJOR_STORE_FP:
+    case MAJOR_AMO: return BY_STORE;
+    case MAJOR_MADD:
+    case MAJOR_MSUB:
+    case MAJOR_NMSUB:
+    case MAJOR_NMADD: return BY_FP;
+    case MAJOR_OP_FP: return operation == FDIV || operation == FSQRT ? BY_FP_DIVIDE : BY_FP;
+    case MAJOR_OP:
+    case MAJOR_OP_32:
+        if (encoding_field(bits, 31, 25) != MULDIV) return BY_ALU;
+        return encoding_field(bits, 14, 12) < FIRST_DIVIDE ? BY_MULTIPLY : BY_DIVIDE;
+    default: return is_prefetch(bits) ? BY_LOAD : BY_ALU;
+    }
+}
+
+static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
+static bool met(const struct profile_row *row, enum tea_event event) {
+    return row->signature >> event & 1;
+}
+
+/* The two measures of lines are right only once the account has the sums of the others. */
+static struct measures measure_row(const struct profile *profile, const struct profile_row *row,
+                                   const struct account *account) {
+    const uint32_t bits = profile->instructions[row->instruction].bits;
+    const double count = (double)row->count;
+    struct measures m = {0};
+    m.of[kind_of(bits)] = m.of[BY_EXECUTION] = count;
+    m.of[BY_ACCESS] = m.of[BY_LOAD] + m.of[BY_STORE];
+    m.of[BY_FETCH_MISS] = count * met(row, TEA_DR_L1);
+    m.of[BY_LOAD_MISS] = count * (met(row, TEA_ST_L1) || is_prefetch(bits));
+    m.of[BY_TLB_MISS] = count * (met(row, TEA_DR_TLB) + met(row, TEA_ST_TLB));
+    m.of[BY_CYCLE] = (double)row->weight;
+    m.of[BY_SQUASH] = (double)row->squashed;
+
+    const uint64_t *counters = account->total->counters;
+    const double *sums = account->sums.of;
+    const double fetched =
+        (double)counters[COUNTER_L1I_MISSES] * ratio(m.of[BY_FETCH_MISS], sums[BY_FETCH_MISS]);
+    const double loaded =
+        (double)counters[COUNTER_L1D_LOAD_MISSES] * ratio(m.of[BY_LOAD_MISS], sums[BY_LOAD_MISS]);
+    const double stored =
+        (double)counters[COUNTER_L1D_STORE_MISSES] * ratio(m.of[BY_STORE], sums[BY_STORE]);
+    m.of[BY_LINE] = fetched + loaded + stored;
+    m.of[BY_DRAM_LINE] = fetched + loaded * (met(row, TEA_ST_LLC) || is_prefetch(bits)) + stored;
+    return m;
+}
+
+/* If no row has any of a measure, the next best serves. */
+static void allot(struct account *account, enum measure measure, double joules) {
+    if (account->sums.of[measure] == 0) measure = BY_EXECUTION;
+    if (account->sums.of[measure] == 0) measure = BY_CYCLE;
+    account->joules.of[measure] += joules;
+}
+
+static void allot_activities(struct account *account, const struct energy_table *table) {
+    const struct profile_total *total = account->total;
+    const double *sums = account->sums.of;
+    const double wasted = ratio(sums[BY_SQUASH], sums[BY_SQUASH] + sums[BY_EXECUTION]);
+    for (enum energy_activity activity = 0; activity < ENERGY_ACTIVITIES; activity++) {
+        const double joules =
+            energy_activity_joules(table, activity, total->cycles, total->counters);
+        const double wrong_path = rules[activity].speculative ? joules * wasted : 0;
+        allot(account, BY_SQUASH, wrong_path);
+        allot(account, rules[activity].measure, joules - wrong_path);
+    }
+}
+
+struct sharing {
+    const struct profile *profile;
+    struct account **accounts; /* by thread * cores + core; NULL where there is no total */
+};
+
+static struct account **account_of(const struct sharing *sharing, uint32_t core, uint32_t thread) {
+    return &sharing->accounts[(size_t)thread * sharing->profile->run.cores + core];
+}
+
+static void sum_measures(const struct sharing *sharing, bool lines) {
+    const struct profile_sampler *golden = &sharing->profile->samplers[0];
+    for (size_t i = 0; i < golden->row_count; i++) {
+        struct account *account =
+            *account_of(sharing, golden->rows[i].core, golden->rows[i].thread);
+        if (!account) continue;
+        const struct measures row = measure_row(sharing->profile, &golden->rows[i], account);
+        for (enum measure m = 0; m < MEASURES; m++) {
+            if ((m == BY_LINE || m == BY_DRAM_LINE) == lines) account->sums.of[m] += row.of[m];
+        }
+    }
+}
+
+static double joules_of_row(const struct sharing *sharing, const struct profile_row *row) {
+    const struct account *account = *account_of(sharing, row->core, row->thread);
+    if (!account) return 0;
+    const struct measures measures = measure_row(sharing->profile, row, account);
+    double joules = 0;
+    for (enum measure m = 0; m < MEASURES; m++) {
+        if (measures.of[m] > 0)
+            joules += account->joules.of[m] * ratio(measures.of[m], account->sums.of[m]);
+    }
+    return joules;
+}
+
+double *energy_of_rows(const struct profile *profile, const struct energy_table *table) {
+    g_autofree struct account *accounts = g_new0(struct account, profile->total_count);
+    g_autofree struct account **index =
+        g_new0(struct account *, profile->thread_count * profile->run.cores);
+    const struct sharing sharing = {profile, index};
+    for (size_t i = 0; i < profile->total_count; i++) {
+        accounts[i].total = &profile->totals[i];
+        *account_of(&sharing, profile->totals[i].core, profile->totals[i].thread) = &accounts[i];
+    }
+    sum_measures(&sharing, false);
+    sum_measures(&sharing, true);
+    for (size_t i = 0; i < profile->total_count; i++) allot_activities(&accounts[i], table);
+
+    const struct profile_sampler *golden = &profile->samplers[0];
+    double *joules = g_new(double, golden->row_count);
+    for (size_t i = 0; i < golden->row_count; i++)
+        joules[i] = joules_of_row(&sharing, &golden->rows[i]);
+    return joules;
+}
