@@ -46,6 +46,18 @@ unsigned signature_cause(unsigned signature) {
     return CAUSE_BASE;
 }
 
+unsigned signature_second_cause(unsigned signature) {
+    unsigned first = signature_cause(signature);
+    unsigned rest = signature & ~(1U << first);
+    if (first == TEA_ST_LLC) rest &= ~(1U << TEA_ST_L1);
+    return rest ? signature_cause(rest) : first;
+}
+
+const char *signature_brief(unsigned signature, char buffer[SIGNATURE_NAME_SIZE]) {
+    unsigned shown = 1U << signature_cause(signature) | 1U << signature_second_cause(signature);
+    return signature_name(signature & shown, buffer);
+}
+
 const char *state_name(enum tea_state state) {
     static const char *const names[TEA_STATES] = {"compute", "stalled", "flushed", "drained"};
     return names[state];

@@ -18,6 +18,11 @@ struct cell {
     unsigned width;
 };
 
+struct note {
+    size_t rows_before;
+    const char *text;
+};
+
 struct table {
     struct terminal terminal;
     enum table_format format;
@@ -27,6 +32,7 @@ struct table {
     size_t rows;     /* that are whole */
     unsigned next;   /* the column of the next cell */
     GArray *cells;   /* text: a struct cell for each shown column of each row, headings first */
+    GArray *notes;   /* text: struct note */
     bool line_begun; /* CSV */
     cJSON *row;      /* JSON */
 };
@@ -51,6 +57,7 @@ struct table *table_create(const struct terminal *terminal, enum table_format fo
         .strings = g_string_chunk_new(4096),
         .columns = g_array_new(FALSE, FALSE, sizeof(struct column)),
         .cells = g_array_new(FALSE, FALSE, sizeof(struct cell)),
+        .notes = g_array_new(FALSE, FALSE, sizeof(struct note)),
     };
     return table;
 }
@@ -111,10 +118,21 @@ static void aligned_append_cell(GString *line, const struct column *column, stru
                            GAP + (right ? 0 : padding), "");
 }
 
+/* Writes the notes that follow `rows` rows, from note `next` on. Returns the one after them. */
+static unsigned aligned_write_notes(const struct table *table, size_t rows, unsigned next) {
+    for (; next < table->notes->len; next++) {
+        const struct note *note = &g_array_index(table->notes, struct note, next);
+        if (note->rows_before != rows) break;
+        g_autofree char *text = text_fit(note->text, table->terminal.width);
+        fprintf(table->terminal.out, table->terminal.colour ? "\033[36m%s\033[0m\n" : "%s\n", text);
+    }
+    return next;
+}
+
 static void aligned_write(struct table *table) {
     aligned_shrink(table);
     g_autoptr(GString) line = g_string_new(NULL);
-    unsigned next = 0;
+    unsigned next = 0, next_note = 0;
     for (size_t row = 0; row <= table->rows; row++) {
         g_string_truncate(line, 0);
         for (unsigned i = 0; i < table->columns->len; i++) {
@@ -124,6 +142,7 @@ static void aligned_write(struct table *table) {
         }
         bool bold = row == 0 && table->terminal.colour;
         fprintf(table->terminal.out, bold ? "\033[1m%s\033[0m\n" : "%s\n", g_strchomp(line->str));
+        next_note = aligned_write_notes(table, row, next_note);
     }
 }
 
@@ -260,12 +279,29 @@ void table_number(struct table *table, double value) {
     end_cell(table);
 }
 
+void table_json(struct table *table, cJSON *value) {
+    if (table->format != TABLE_JSON) {
+        cJSON_Delete(value);
+        table_empty(table);
+        return;
+    }
+    json_add(table, &begin_cell(table)->spec, value);
+    end_cell(table);
+}
+
+void table_note(struct table *table, const char *text) {
+    if (table->format != TABLE_TEXT) return;
+    struct note note = {table->rows, keep(table, text)};
+    g_array_append_val(table->notes, note);
+}
+
 void table_finish(struct table *table) {
     if (table->rows == 0) begin(table);
     if (table->format == TABLE_TEXT) aligned_write(table);
     if (table->format == TABLE_JSON) fputs("\n]}\n", table->terminal.out);
     cJSON_Delete(table->summary);
     g_array_free(table->cells, TRUE);
+    g_array_free(table->notes, TRUE);
     g_array_free(table->columns, TRUE);
     g_string_chunk_free(table->strings);
     g_free(table);

@@ -47,6 +47,12 @@ void table_empty(struct table *table); /* null in JSON, or left out if in a grou
 /* In text only: a cell `width` columns wide that is printed as it is, colours included. */
 void table_drawing(struct table *table, const char *drawing, unsigned width);
 
+/* In JSON only: any value, which the table frees. NULL gives an empty cell. */
+void table_json(struct table *table, cJSON *value);
+
+/* In text only: a line across all the columns, between two rows. It is cut to fit. */
+void table_note(struct table *table, const char *text);
+
 /* Writes what is left, and frees the table. */
 void table_finish(struct table *table);
 

@@ -20,6 +20,15 @@ static unsigned detect_width(int descriptor) {
     return USUAL_WIDTH;
 }
 
+static bool locale_is_utf8(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+        const char *locale = g_getenv(variables[i]);
+        if (locale && *locale) return strcasestr(locale, "utf-8") || strcasestr(locale, "utf8");
+    }
+    return false;
+}
+
 struct terminal terminal_detect(FILE *out) {
     const char *no_colour = g_getenv("NO_COLOR");
     bool plain = (no_colour && *no_colour) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
@@ -28,6 +37,7 @@ struct terminal terminal_detect(FILE *out) {
         .out = out,
         .width = MAX(width, LEAST_WIDTH),
         .colour = !plain && isatty(fileno(out)),
+        .unicode = locale_is_utf8(),
     };
 }
 

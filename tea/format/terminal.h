@@ -9,6 +9,7 @@ struct terminal {
     FILE *out;
     unsigned width; /* in columns */
     bool colour;
+    bool unicode; /* it shows UTF-8 */
 };
 
 /* A terminal gets its own width and, unless NO_COLOR is set or TERM is dumb, colour. A file or a

@@ -1,0 +1,1 @@
+teasim_library(analysis USES teasim_events teasim_format teasim_profile teasim_symbols)

@@ -1,0 +1,181 @@
+#include "tea/analysis/breakdown.h"
+
+#include "tea/analysis/place.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct builder {
+    const struct profile *profile;
+    struct breakdown_query query;
+    struct entry *entries;
+    uint32_t *line_of_location;          /* by line only */
+    uint32_t *line_of_instruction;       /* likewise */
+    const struct profile_row **last_row; /* that each entry took, so that none takes one twice */
+};
+
+static size_t count_entries(const struct profile *profile, enum grouping by) {
+    switch (by) {
+    case BY_INSTRUCTION: return profile->instruction_count;
+    case BY_LINE: return profile->location_count + profile->function_count;
+    case BY_FUNCTION: return profile->function_count;
+    case BY_OBJECT: return profile->object_count;
+    case BY_THREAD: return profile->thread_count;
+    default: return profile->run.cores;
+    }
+}
+
+static guint hash_line(const void *key) {
+    const struct profile_location *location = key;
+    return location->file * 1000003U + location->line;
+}
+
+static gboolean same_line(const void *a, const void *b) {
+    const struct profile_location *left = a, *right = b;
+    return left->file == right->file && left->line == right->line;
+}
+
+static void number_lines(struct builder *builder) {
+    const struct profile *profile = builder->profile;
+    g_autoptr(GHashTable) firsts = g_hash_table_new(hash_line, same_line);
+    builder->line_of_location = g_new(uint32_t, profile->location_count);
+    for (size_t i = 0; i < profile->location_count; i++) {
+        struct profile_location *first = g_hash_table_lookup(firsts, &profile->locations[i]);
+        if (!first) g_hash_table_add(firsts, first = &profile->locations[i]);
+        builder->line_of_location[i] = first - profile->locations;
+    }
+    builder->line_of_instruction = g_new(uint32_t, profile->instruction_count);
+    for (uint32_t i = 0; i < profile->instruction_count; i++) {
+        uint32_t location = place_own_location(profile, i);
+        builder->line_of_instruction[i] =
+            location == PROFILE_NONE ? profile->location_count + profile->instructions[i].function
+                                     : builder->line_of_location[location];
+    }
+}
+
+static uint32_t index_of(const struct builder *builder, const struct profile_row *row,
+                         uint32_t instruction) {
+    switch (builder->query.by) {
+    case BY_INSTRUCTION: return instruction;
+    case BY_LINE: return builder->line_of_instruction[instruction];
+    case BY_FUNCTION: return builder->profile->instructions[instruction].function;
+    case BY_OBJECT: return place_function(builder->profile, instruction)->object;
+    case BY_THREAD: return row->thread;
+    default: return row->core;
+    }
+}
+
+static void charge(struct builder *builder, const struct profile_row *row, uint32_t index,
+                   uint32_t instruction) {
+    if (builder->last_row[index] == row) return;
+    builder->last_row[index] = row;
+    struct entry *entry = &builder->entries[index];
+    entry->instruction = MIN(entry->instruction, instruction);
+    if (&builder->profile->samplers[row->sampler] == builder->query.sampler)
+        stack_add(&entry->stack, row->signature & ~builder->query.ignored_events,
+                  (double)row->weight);
+    for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
+        entry->contention[cause] += (double)row->contention[cause];
+}
+
+/* Charges a frame's place and, by line, the lines that it was inlined into. */
+static void charge_inclusive(struct builder *builder, const struct profile_row *row,
+                             uint32_t instruction) {
+    charge(builder, row, index_of(builder, row, instruction), instruction);
+    if (builder->query.by != BY_LINE) return;
+    const struct profile *profile = builder->profile;
+    for (uint32_t at = place_own_location(profile, instruction); at != PROFILE_NONE;
+         at = profile->locations[at].caller)
+        charge(builder, row, builder->line_of_location[at], instruction);
+}
+
+static void add_rows(struct builder *builder, const struct scope *scope,
+                     const struct profile_sampler *sampler) {
+    const struct profile *profile = builder->profile;
+    for (size_t i = 0; i < sampler->row_count; i++) {
+        const struct profile_row *row = &sampler->rows[i];
+        if (!scope_has(scope, row->core, row->thread)) continue;
+        uint32_t own = index_of(builder, row, row->instruction);
+        charge(builder, row, own, row->instruction);
+        builder->entries[own].count += (double)row->count;
+        if (sampler == builder->query.sampler)
+            builder->entries[own].self_cycles += (double)row->weight;
+        if (!builder->query.inclusive) continue;
+        charge_inclusive(builder, row, row->instruction);
+        for (uint32_t path = row->path; path != PROFILE_NONE; path = profile->paths[path].parent)
+            charge_inclusive(builder, row, profile->paths[path].call);
+    }
+}
+
+static int most_cycles_first(const void *a, const void *b) {
+    const struct entry *left = *(const struct entry *const *)a;
+    const struct entry *right = *(const struct entry *const *)b;
+    if (left->stack.cycles != right->stack.cycles)
+        return left->stack.cycles > right->stack.cycles ? -1 : 1;
+    return (left > right) - (left < right);
+}
+
+/* Weights are summed whole and turned into cycles last, so that no rounding builds up. */
+static void scale_and_rank(struct breakdown *breakdown, const struct profile_sampler *sampler) {
+    double weight_per_cycle = scope_weight_per_cycle(breakdown->scope, sampler);
+    double extrapolation = breakdown->scope->profile->extrapolation;
+    breakdown->ranked = g_new(const struct entry *, breakdown->entry_count + 1);
+    for (size_t i = 0; i < breakdown->entry_count; i++) {
+        struct entry *entry = &breakdown->entries[i];
+        stack_divide(&entry->stack, weight_per_cycle);
+        entry->self_cycles /= weight_per_cycle;
+        entry->count = round(entry->count * extrapolation);
+        for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
+            entry->contention[cause] *= extrapolation;
+        if (entry->stack.cycles > 0) breakdown->ranked[breakdown->ranked_count++] = entry;
+    }
+    qsort(breakdown->ranked, breakdown->ranked_count, sizeof(const struct entry *),
+          most_cycles_first);
+}
+
+struct breakdown breakdown_of(const struct scope *scope, struct breakdown_query query) {
+    const struct profile *profile = scope->profile;
+    const struct profile_sampler *golden = &profile->samplers[0];
+    if (!query.sampler) query.sampler = golden;
+    size_t count = count_entries(profile, query.by);
+    struct builder builder = {
+        .profile = profile,
+        .query = query,
+        .entries = g_new(struct entry, count),
+        .last_row = g_new0(const struct profile_row *, count),
+    };
+    for (size_t i = 0; i < count; i++)
+        builder.entries[i] = (struct entry){.instruction = PROFILE_NONE};
+    if (query.by == BY_LINE) number_lines(&builder);
+    add_rows(&builder, scope, golden);
+    if (query.sampler != golden) add_rows(&builder, scope, query.sampler);
+    g_free(builder.line_of_location);
+    g_free(builder.line_of_instruction);
+    g_free(builder.last_row);
+
+    struct breakdown breakdown = {
+        .scope = scope, .by = query.by, .entries = builder.entries, .entry_count = count};
+    scale_and_rank(&breakdown, query.sampler);
+    return breakdown;
+}
+
+void breakdown_clear(struct breakdown *breakdown) {
+    for (size_t i = 0; i < breakdown->entry_count; i++) stack_clear(&breakdown->entries[i].stack);
+    g_free(breakdown->entries);
+    g_free(breakdown->ranked);
+    *breakdown = (struct breakdown){0};
+}
+
+uint32_t breakdown_location(const struct breakdown *breakdown, const struct entry *entry) {
+    const struct profile *profile = breakdown->scope->profile;
+    uint32_t index = breakdown_index(breakdown, entry);
+    if (breakdown->by == BY_INSTRUCTION) return profile->instructions[index].location;
+    return index < profile->location_count ? index : PROFILE_NONE;
+}
+
+double entry_contention(const struct entry *entry) {
+    double cycles = 0;
+    for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++) cycles += entry->contention[cause];
+    return cycles;
+}

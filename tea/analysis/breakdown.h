@@ -1,0 +1,58 @@
+/* One sampler's cycles, summed by instruction, line, function or the like. */
+#ifndef TEASIM_TEA_ANALYSIS_BREAKDOWN_H
+#define TEASIM_TEA_ANALYSIS_BREAKDOWN_H
+
+#include "tea/analysis/scope.h"
+#include "tea/analysis/stack.h"
+
+#include <glib.h>
+
+enum grouping { BY_INSTRUCTION, BY_LINE, BY_FUNCTION, BY_OBJECT, BY_THREAD, BY_CORE };
+
+/* All zeros asks for golden by instruction. */
+struct breakdown_query {
+    enum grouping by;
+    const struct profile_sampler *sampler;
+    bool inclusive;          /* a call also counts all that runs beneath it, once if it recurses */
+    unsigned ignored_events; /* signature bits to clear */
+};
+
+struct entry {
+    struct stack stack;
+    double self_cycles;
+    uint32_t instruction; /* one of its own; PROFILE_NONE if the entry is empty */
+    /* These are golden's, whatever the sampler. */
+    double count; /* instructions executed */
+    double contention[CONTENTION_CAUSES];
+};
+
+struct breakdown {
+    const struct scope *scope;
+    enum grouping by;
+    /* Indexed by instruction, function, object, thread or core. A line's index is that of its
+     * first location; code without lines follows, by function. */
+    struct entry *entries;
+    size_t entry_count;
+    const struct entry **ranked; /* those that took cycles, the most first */
+    size_t ranked_count;
+};
+
+/* `scope` must outlive it. */
+struct breakdown breakdown_of(const struct scope *scope, struct breakdown_query query);
+void breakdown_clear(struct breakdown *breakdown);
+
+/* For g_auto(Breakdown). */
+typedef struct breakdown Breakdown;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Breakdown, breakdown_clear)
+
+static inline uint32_t breakdown_index(const struct breakdown *breakdown,
+                                       const struct entry *entry) {
+    return (uint32_t)(entry - breakdown->entries);
+}
+
+/* The location of an entry by line or instruction; PROFILE_NONE if it has none. */
+uint32_t breakdown_location(const struct breakdown *breakdown, const struct entry *entry);
+
+double entry_contention(const struct entry *entry);
+
+#endif

@@ -1,0 +1,121 @@
+#include "tea/analysis/place.h"
+
+#include "base/nearest.h"
+#include "tea/symbols/names.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { NAME_IN_DESCRIPTION = 16, NEAREST_NAMES = 3 };
+
+static bool is_system_header(const char *path) {
+    return strstr(path, "/include/c++/") || g_str_has_prefix(path, "/rustc/") ||
+           (g_str_has_prefix(path, "/usr/") && strstr(path, "/include/") &&
+            !g_str_has_prefix(path, "/usr/src/") && !g_str_has_prefix(path, "/usr/local/src/"));
+}
+
+uint32_t place_own_location(const struct profile *profile, uint32_t instruction) {
+    uint32_t at = profile->instructions[instruction].location;
+    while (at != PROFILE_NONE && profile->locations[at].caller != PROFILE_NONE &&
+           is_system_header(profile->files[profile->locations[at].file].path))
+        at = profile->locations[at].caller;
+    return at;
+}
+
+const char *place_function_name(const struct profile *profile, uint32_t instruction,
+                                uint32_t location) {
+    if (location != PROFILE_NONE && profile->locations[location].inlined[0])
+        return profile->locations[location].inlined;
+    return place_function(profile, instruction)->name;
+}
+
+const char *place_source(const struct profile *profile, uint32_t location) {
+    if (location == PROFILE_NONE) return NULL;
+    const struct profile_location *at = &profile->locations[location];
+    return profile_find_line(profile, at->file, at->line);
+}
+
+char *place_line(const struct profile *profile, uint32_t location) {
+    const struct profile_location *at = &profile->locations[location];
+    g_autofree char *file = g_path_get_basename(profile->files[at->file].path);
+    return g_strdup_printf("%s:%" PRIu32, file, at->line);
+}
+
+char *place_short_name(const char *name, unsigned width) {
+    if (strlen(name) <= width || !strchr(name, '(')) return g_strdup(name);
+    g_autofree char *stem = function_name_stem(name);
+    if (!stem[0]) return g_strdup(name);
+    return g_strconcat(stem, g_str_has_suffix(name, "@plt") ? "@plt" : "", NULL);
+}
+
+char *place_describe(const struct profile *profile, uint32_t instruction) {
+    uint32_t location = place_own_location(profile, instruction);
+    g_autofree char *name =
+        place_short_name(place_function_name(profile, instruction, location), NAME_IN_DESCRIPTION);
+    if (location != PROFILE_NONE) {
+        g_autofree char *line = place_line(profile, location);
+        return g_strdup_printf("%s, %s", name, line);
+    }
+    const struct profile_function *function = place_function(profile, instruction);
+    uint64_t address = profile->instructions[instruction].address;
+    if (address == function->address) return g_steal_pointer(&name);
+    if (!function->symbol[0])
+        return g_strdup_printf("%s+0x%" PRIx64, profile->objects[function->object].name, address);
+    return g_strdup_printf("%s+0x%" PRIx64, name, address - function->address);
+}
+
+static bool ran_inlined(const struct profile *profile, const char *wanted) {
+    for (size_t i = 0; i < profile->location_count; i++) {
+        const char *inlined = profile->locations[i].inlined;
+        if (inlined[0] && function_name_matches(wanted, inlined)) return true;
+    }
+    return false;
+}
+
+static char *nearest_names(const struct profile *profile, const char *wanted) {
+    g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < profile->function_count; i++)
+        if (profile->functions[i].symbol[0])
+            g_ptr_array_add(stems, function_name_stem(profile->functions[i].name));
+    const char *names[NEAREST_NAMES + 1] = {0};
+    for (unsigned found = 0; found < NEAREST_NAMES; found++) {
+        struct nearest nearest = {.wanted = wanted};
+        for (unsigned i = 0; i < stems->len; i++)
+            if (!g_strv_contains(names, stems->pdata[i])) nearest_offer(&nearest, stems->pdata[i]);
+        names[found] = nearest.name;
+    }
+    return g_strjoinv(", ", (char **)names);
+}
+
+bool *place_match_functions(const struct profile *profile, const char *wanted,
+                            struct error *error) {
+    g_autofree bool *matches = g_new0(bool, profile->function_count);
+    bool any = false;
+    for (size_t i = 0; i < profile->function_count; i++) {
+        const struct profile_function *function = &profile->functions[i];
+        matches[i] = function_name_matches(wanted, function->name) ||
+                     (wanted[0] && strcmp(wanted, function->symbol) == 0);
+        any |= matches[i];
+    }
+    if (any) return g_steal_pointer(&matches);
+    if (ran_inlined(profile, wanted)) {
+        error_set(error,
+                  "'%s' was inlined into its callers; name one of those, or build it with "
+                  "__attribute__((noinline))",
+                  wanted);
+    } else {
+        g_autofree char *names = nearest_names(profile, wanted);
+        error_set(error, "no function '%s' ran%s%s", wanted, names[0] ? "; the nearest are " : "",
+                  names);
+    }
+    return NULL;
+}
+
+bool place_is_under(const struct profile *profile, const struct profile_row *row,
+                    const bool *functions) {
+    if (functions[profile->instructions[row->instruction].function]) return true;
+    for (uint32_t path = row->path; path != PROFILE_NONE; path = profile->paths[path].parent)
+        if (functions[profile->instructions[profile->paths[path].call].function]) return true;
+    return false;
+}

@@ -1,0 +1,40 @@
+/* Where an instruction is, in the user's terms. Each `char *` is a new string for g_free(). */
+#ifndef TEASIM_TEA_ANALYSIS_PLACE_H
+#define TEASIM_TEA_ANALYSIS_PLACE_H
+
+#include "tea/profile/profile.h"
+
+static inline const struct profile_function *place_function(const struct profile *profile,
+                                                            uint32_t instruction) {
+    return &profile->functions[profile->instructions[instruction].function];
+}
+
+/* The location of the user's own line: the innermost that is not in a system header, so code
+ * inlined from std::vector leads to the line that uses the vector. May be PROFILE_NONE. */
+uint32_t place_own_location(const struct profile *profile, uint32_t instruction);
+
+/* The name of the function, inlined or not, that a location of `instruction` lies in. */
+const char *place_function_name(const struct profile *profile, uint32_t instruction,
+                                uint32_t location);
+
+/* The source text of a location; NULL if the profile lacks it or `location` is PROFILE_NONE. */
+const char *place_source(const struct profile *profile, uint32_t location);
+
+/* "fir.c:12" */
+char *place_line(const struct profile *profile, uint32_t location);
+
+/* A C++ name longer than `width` without its parameters and template arguments. */
+char *place_short_name(const char *name, unsigned width);
+
+/* "fir, fir.c:12" by the user's own line, or else "memcpy+0x18". */
+char *place_describe(const struct profile *profile, uint32_t instruction);
+
+/* Which functions a user's FUNCTION means: a flag for each, to be freed with g_free(). Returns
+ * NULL and fills `error`, with the nearest names, if none ran. */
+bool *place_match_functions(const struct profile *profile, const char *wanted, struct error *error);
+
+/* Whether a row's instruction, or any call that led to it, is in one of the flagged functions. */
+bool place_is_under(const struct profile *profile, const struct profile_row *row,
+                    const bool *functions);
+
+#endif

@@ -1,0 +1,89 @@
+#include "tea/analysis/scope.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static bool allows(uint64_t wanted, uint64_t value) {
+    return wanted == SELECT_ALL || wanted == value;
+}
+
+bool thread_is_idle(const struct profile *profile, uint32_t thread) {
+    return strcmp(profile->threads[thread].name, "[idle]") == 0;
+}
+
+bool scope_has(const struct scope *scope, uint32_t core, uint32_t thread) {
+    const struct selection *selection = &scope->selection;
+    const struct profile_thread *candidate = &scope->profile->threads[thread];
+    return allows(selection->core, core) && allows(selection->process, candidate->process) &&
+           allows(selection->thread, candidate->id);
+}
+
+struct scope scope_of(const struct profile *profile, struct selection selection) {
+    struct scope scope = {.profile = profile, .selection = selection};
+    const struct profile_sampler *golden = &profile->samplers[0];
+    for (const struct profile_row *row = golden->rows; row < golden->rows + golden->row_count;
+         row++) {
+        if (!scope_has(&scope, row->core, row->thread)) continue;
+        scope.cycles += (double)row->weight;
+        if (thread_is_idle(profile, row->thread)) scope.idle_cycles += (double)row->weight;
+        scope.instructions += (double)row->count;
+        for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
+            scope.contention += (double)row->contention[cause];
+    }
+    scope.cycles = scope.cycles / PROFILE_CYCLE * profile->extrapolation;
+    scope.idle_cycles = scope.idle_cycles / PROFILE_CYCLE * profile->extrapolation;
+    scope.instructions = round(scope.instructions * profile->extrapolation);
+    scope.contention *= profile->extrapolation;
+    return scope;
+}
+
+static bool check_thread(const struct scope *scope, struct error *error) {
+    enum { MOST_LISTED = 16 };
+    const struct profile *profile = scope->profile;
+    g_autoptr(GString) known = g_string_new(NULL);
+    unsigned listed = 0;
+    for (uint32_t i = 0; i < profile->thread_count; i++) {
+        const struct profile_thread *thread = &profile->threads[i];
+        if (!allows(scope->selection.process, thread->process)) continue;
+        if (allows(scope->selection.thread, thread->id)) return true;
+        if (thread_is_idle(profile, i) || ++listed > MOST_LISTED) continue;
+        g_string_append_printf(known, "%s%" PRIu32, known->len ? ", " : "", thread->id);
+    }
+    return error_set(error, "there is no thread %" PRIu64 "; the threads are %s%s",
+                     scope->selection.thread, known->str, listed > MOST_LISTED ? ", ..." : "");
+}
+
+bool scope_check(const struct scope *scope, struct error *error) {
+    const struct profile *profile = scope->profile;
+    const struct selection *selection = &scope->selection;
+    if (selection->core != SELECT_ALL && selection->core >= profile->run.cores)
+        return error_set(error, "there is no core %" PRIu64 "; the run had %u, numbered from 0",
+                         selection->core, profile->run.cores);
+    uint32_t co_runners = 0;
+    for (size_t i = 0; i < profile->thread_count; i++)
+        co_runners = MAX(co_runners, profile->threads[i].process);
+    if (selection->process != SELECT_ALL && selection->process > co_runners)
+        return error_set(error, "there is no co-runner %" PRIu64 "; the run had %u",
+                         selection->process, co_runners);
+    return selection->thread == SELECT_ALL || check_thread(scope, error);
+}
+
+double scope_weight_per_cycle(const struct scope *scope, const struct profile_sampler *sampler) {
+    double weight = 0;
+    for (size_t i = 0; i < sampler->row_count; i++) {
+        const struct profile_row *row = &sampler->rows[i];
+        if (scope_has(scope, row->core, row->thread)) weight += (double)row->weight;
+    }
+    return weight > 0 && scope->cycles > 0 ? weight / scope->cycles : 1;
+}
+
+uint64_t scope_samples(const struct scope *scope, const struct profile_sampler *sampler) {
+    if (scope->cycles >= scope->profile->cycles) return sampler->samples;
+    return (uint64_t)round((double)sampler->samples * scope->cycles / scope->profile->cycles);
+}
+
+double scope_share(const struct scope *scope, double cycles) {
+    return scope->cycles > 0 ? cycles / scope->cycles : 0;
+}

@@ -1,0 +1,46 @@
+/* The part of a profile that a view looks at. */
+#ifndef TEASIM_TEA_ANALYSIS_SCOPE_H
+#define TEASIM_TEA_ANALYSIS_SCOPE_H
+
+#include "tea/profile/profile.h"
+
+#define SELECT_ALL UINT64_MAX
+
+struct selection {
+    uint64_t process; /* 0 is the main program; co-runners follow */
+    uint64_t thread;  /* the guest's id */
+    uint64_t core;
+};
+
+#define SELECT_MAIN_PROGRAM ((struct selection){0, SELECT_ALL, SELECT_ALL})
+
+/* It owns nothing, and lives as long as its profile. */
+struct scope {
+    const struct profile *profile;
+    struct selection selection;
+    /* Golden's, and estimates in a sampled run. */
+    double cycles, idle_cycles, instructions;
+    double contention; /* of the cycles, those that other cores caused */
+};
+
+struct scope scope_of(const struct profile *profile, struct selection selection);
+
+/* Returns false, and says what there is to choose from, if the selection names something that the
+ * profile lacks. */
+bool scope_check(const struct scope *scope, struct error *error);
+
+/* `thread` indexes the profile's threads. */
+bool scope_has(const struct scope *scope, uint32_t core, uint32_t thread);
+
+bool thread_is_idle(const struct profile *profile, uint32_t thread);
+
+/* A row's weight divided by this is its cycles, so that the sampler sums to the scope's. */
+double scope_weight_per_cycle(const struct scope *scope, const struct profile_sampler *sampler);
+
+/* How many of a sampler's samples fell due in the scope. */
+uint64_t scope_samples(const struct scope *scope, const struct profile_sampler *sampler);
+
+/* The share of the scope's cycles that `cycles` are; 0 if it has none. */
+double scope_share(const struct scope *scope, double cycles);
+
+#endif

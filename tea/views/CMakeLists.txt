@@ -1,0 +1,1 @@
+teasim_library(views USES teasim_analysis)

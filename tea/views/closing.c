@@ -1,0 +1,35 @@
+#include "tea/views/closing.h"
+
+#include "tea/format/text.h"
+#include "tea/views/pairs.h"
+#include "tea/views/preface.h"
+
+#include <string.h>
+
+enum { HOTTEST = 8 };
+
+static char *quote_if_needed(const char *path) {
+    for (const char *c = path; *c; c++)
+        if (!g_ascii_isalnum(*c) && !strchr("+,-./:=@_", *c)) return g_shell_quote(path);
+    return g_strdup(path);
+}
+
+void closing_print(const struct terminal *terminal, const struct profile *profile,
+                   const char *path) {
+    struct scope scope = scope_of(profile, SELECT_MAIN_PROGRAM);
+    const struct profile_sampler *tea = profile_find_sampler(profile, SOURCE_TEA, 0);
+    fputc('\n', terminal->out);
+    preface_print(terminal, &scope);
+    fputc('\n', terminal->out);
+    if (tea && scope.cycles > 0) {
+        pairs_print(terminal, &scope, tea, HOTTEST);
+        fputc('\n', terminal->out);
+        terminal_paragraph(terminal, "",
+                           "Golden counts every cycle; the TEA hardware samples one in %s.",
+                           number_grouped(tea->period).text);
+        preface_print_accuracy(terminal, &scope, tea);
+    }
+    g_autofree char *quoted = quote_if_needed(path);
+    g_autofree char *printable = text_printable(quoted);
+    fprintf(terminal->out, "For causes and cures: teasim report %s\n", printable);
+}

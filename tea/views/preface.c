@@ -1,0 +1,112 @@
+#include "tea/views/preface.h"
+
+#include "tea/format/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static char *estimate_note(const struct profile *profile) {
+    g_autofree char *margin =
+        isfinite(profile->cycles_margin) && profile->cycles > 0
+            ? g_strdup_printf("the run's cycles are within %s, with 95%% confidence",
+                              text_percent(profile->cycles_margin / profile->cycles).text)
+            : g_strdup("there were too few windows to say how good they are");
+    return g_strdup_printf("All figures are estimates from %s of the run (--sampled); %s.",
+                           text_percent(1 / profile->extrapolation).text, margin);
+}
+
+/* NULL if the scope is the whole profile. */
+static char *selection_note(const struct scope *scope) {
+    const struct selection *selection = &scope->selection;
+    bool co_runners = false;
+    for (size_t i = 0; i < scope->profile->thread_count; i++)
+        co_runners |= scope->profile->threads[i].process > 0;
+
+    g_autoptr(GString) part = g_string_new(NULL);
+    if (selection->thread != SELECT_ALL)
+        g_string_append_printf(part, " thread %" PRIu64 " of", selection->thread);
+    if (selection->process == SELECT_ALL) {
+        g_string_append(part, " the run");
+    } else if (selection->process == 0) {
+        g_string_append(part, " the main program");
+    } else {
+        g_string_append_printf(part, " co-runner %" PRIu64, selection->process);
+    }
+    if (selection->core != SELECT_ALL)
+        g_string_append_printf(part, " on core %" PRIu64, selection->core);
+
+    bool whole = selection->thread == SELECT_ALL && selection->core == SELECT_ALL &&
+                 (selection->process == SELECT_ALL || !co_runners);
+    return whole ? NULL : g_strdup_printf("This shows only%s.", part->str);
+}
+
+char **preface_notes(const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    const struct profile_run *run = &profile->run;
+    GPtrArray *notes = g_ptr_array_new();
+    if (!profile->complete)
+        g_ptr_array_add(notes, g_strdup_printf("This profile is incomplete: %s.", run->reason));
+    if (profile->estimated) g_ptr_array_add(notes, estimate_note(profile));
+    if (run->roi[0])
+        g_ptr_array_add(notes, g_strdup_printf("Only calls of %s were profiled.", run->roi));
+    if (run->skipped)
+        g_ptr_array_add(notes, g_strdup_printf("The first %s instructions were skipped.",
+                                               number_grouped(run->skipped).text));
+    if (run->paths_truncated)
+        g_ptr_array_add(notes, g_strdup("Some call paths start at [truncated], for want of room."));
+    char *selection = selection_note(scope);
+    if (selection) g_ptr_array_add(notes, selection);
+    if (scope->cycles > profile->elapsed * (1 + 1e-9))
+        g_ptr_array_add(notes, g_strdup_printf("Cycles are summed over cores; %s elapsed.",
+                                               text_decimal(profile->elapsed, 0).text));
+    g_ptr_array_add(notes, NULL);
+    return (char **)g_ptr_array_free(notes, FALSE);
+}
+
+void preface_print(const struct terminal *terminal, const struct scope *scope) {
+    terminal_heading(terminal, "%s: %s%s cycles, %s instructions, IPC %.2f",
+                     scope->profile->run.program, scope->profile->estimated ? "about " : "",
+                     text_decimal(scope->cycles, 0).text, text_decimal(scope->instructions, 0).text,
+                     scope_share(scope, scope->instructions));
+    g_auto(GStrv) notes = preface_notes(scope);
+    for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
+}
+
+cJSON *preface_json(const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "program", profile->run.program);
+    cJSON_AddBoolToObject(json, "complete", profile->complete);
+    cJSON_AddBoolToObject(json, "estimated", profile->estimated);
+    json_add_number(json, "cycles", round(scope->cycles));
+    json_add_number(json, "instructions", scope->instructions);
+    json_add_number(json, "elapsed_cycles", round(profile->elapsed));
+    if (profile->estimated) json_add_number(json, "cycles_margin", profile->cycles_margin);
+    g_auto(GStrv) notes = preface_notes(scope);
+    cJSON *list = cJSON_AddArrayToObject(json, "notes");
+    for (char **note = notes; *note; note++) cJSON_AddItemToArray(list, json_text(*note));
+    return json;
+}
+
+char *preface_lock_on_warning(const struct profile_sampler *tea, struct accuracy accuracy) {
+    if (!accuracy_locked_on(accuracy)) return NULL;
+    return g_strdup_printf("Period %" PRIu64 " has locked on to a loop, so TEA's samples are "
+                           "biased; golden is not. Run again with %s.",
+                           tea->period, tea->jitter ? "another --period" : "--jitter");
+}
+
+void preface_print_accuracy(const struct terminal *terminal, const struct scope *scope,
+                            const struct profile_sampler *tea) {
+    struct accuracy accuracy = accuracy_of(scope, tea, BY_INSTRUCTION);
+    if (accuracy.samples == 0) {
+        terminal_paragraph(terminal, "", "TEA took no sample; give a --period below %s.",
+                           number_grouped(tea->period).text);
+        return;
+    }
+    terminal_paragraph(terminal, "",
+                       "TEA's error is %s from %s sample%s; random sampling's noise is %s.",
+                       text_percent(accuracy.error).text, number_grouped(accuracy.samples).text,
+                       accuracy.samples == 1 ? "" : "s", text_percent(accuracy.noise).text);
+    g_autofree char *warning = preface_lock_on_warning(tea, accuracy);
+    if (warning) terminal_paragraph(terminal, "", "%s", warning);
+}
