@@ -54,5 +54,5 @@ struct accuracy accuracy_of(const struct scope *scope, const struct profile_samp
 }
 
 bool accuracy_locked_on(struct accuracy accuracy) {
-    return accuracy.error > 2 * accuracy.noise + 0.01;
+    return accuracy.samples > 0 && accuracy.error > 2 * accuracy.noise + 0.01;
 }

@@ -96,6 +96,7 @@ static void add_rows(struct builder *builder, const struct scope *scope,
     for (size_t i = 0; i < sampler->row_count; i++) {
         const struct profile_row *row = &sampler->rows[i];
         if (!scope_has(scope, row->core, row->thread)) continue;
+        if (builder->query.under && !place_is_under(profile, row, builder->query.under)) continue;
         uint32_t own = index_of(builder, row, row->instruction);
         charge(builder, row, own, row->instruction);
         builder->entries[own].count += (double)row->count;
@@ -172,6 +173,17 @@ uint32_t breakdown_location(const struct breakdown *breakdown, const struct entr
     uint32_t index = breakdown_index(breakdown, entry);
     if (breakdown->by == BY_INSTRUCTION) return profile->instructions[index].location;
     return index < profile->location_count ? index : PROFILE_NONE;
+}
+
+bool breakdown_holds(const struct breakdown *breakdown, const struct entry *entry,
+                     uint32_t instruction) {
+    const struct profile *profile = breakdown->scope->profile;
+    bool same_function =
+        place_function(profile, instruction) == place_function(profile, entry->instruction);
+    if (breakdown->by == BY_FUNCTION) return same_function;
+    uint32_t line = breakdown_location(breakdown, entry);
+    return place_same_line(profile, line, place_own_location(profile, instruction)) &&
+           (line != PROFILE_NONE || same_function);
 }
 
 double entry_contention(const struct entry *entry) {

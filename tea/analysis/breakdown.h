@@ -15,6 +15,7 @@ struct breakdown_query {
     const struct profile_sampler *sampler;
     bool inclusive;          /* a call also counts all that runs beneath it, once if it recurses */
     unsigned ignored_events; /* signature bits to clear */
+    const bool *under;       /* or NULL: only the functions flagged here, and their callees */
 };
 
 struct entry {
@@ -52,6 +53,10 @@ static inline uint32_t breakdown_index(const struct breakdown *breakdown,
 
 /* The location of an entry by line or instruction; PROFILE_NONE if it has none. */
 uint32_t breakdown_location(const struct breakdown *breakdown, const struct entry *entry);
+
+/* Whether an instruction belongs to an entry by line or function. */
+bool breakdown_holds(const struct breakdown *breakdown, const struct entry *entry,
+                     uint32_t instruction);
 
 double entry_contention(const struct entry *entry);
 

@@ -9,6 +9,17 @@
 
 enum { NAME_IN_DESCRIPTION = 16, NEAREST_NAMES = 3 };
 
+bool place_is_idle(const struct profile *profile, uint32_t instruction) {
+    return strcmp(profile->objects[place_function(profile, instruction)->object].name, "[idle]") ==
+           0;
+}
+
+bool place_same_line(const struct profile *profile, uint32_t a, uint32_t b) {
+    if (a == PROFILE_NONE || b == PROFILE_NONE) return a == b;
+    return profile->locations[a].file == profile->locations[b].file &&
+           profile->locations[a].line == profile->locations[b].line;
+}
+
 static bool is_system_header(const char *path) {
     return strstr(path, "/include/c++/") || g_str_has_prefix(path, "/rustc/") ||
            (g_str_has_prefix(path, "/usr/") && strstr(path, "/include/") &&
@@ -47,6 +58,12 @@ char *place_short_name(const char *name, unsigned width) {
     g_autofree char *stem = function_name_stem(name);
     if (!stem[0]) return g_strdup(name);
     return g_strconcat(stem, g_str_has_suffix(name, "@plt") ? "@plt" : "", NULL);
+}
+
+char *place_inlined(const struct profile *profile, uint32_t location) {
+    g_autofree char *name = place_short_name(profile->locations[location].inlined, 0);
+    g_autofree char *line = place_line(profile, location);
+    return g_strdup_printf("%s, %s", name, line);
 }
 
 char *place_describe(const struct profile *profile, uint32_t instruction) {

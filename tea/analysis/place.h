@@ -9,6 +9,12 @@ static inline const struct profile_function *place_function(const struct profile
     return &profile->functions[profile->instructions[instruction].function];
 }
 
+/* Whether it is the stand-in for the cycles of a core with no thread. */
+bool place_is_idle(const struct profile *profile, uint32_t instruction);
+
+/* Whether two locations, which may be PROFILE_NONE, are on one line. */
+bool place_same_line(const struct profile *profile, uint32_t a, uint32_t b);
+
 /* The location of the user's own line: the innermost that is not in a system header, so code
  * inlined from std::vector leads to the line that uses the vector. May be PROFILE_NONE. */
 uint32_t place_own_location(const struct profile *profile, uint32_t instruction);
@@ -22,6 +28,9 @@ const char *place_source(const struct profile *profile, uint32_t location);
 
 /* "fir.c:12" */
 char *place_line(const struct profile *profile, uint32_t location);
+
+/* "std::vector::size, stl_vector.h:988", for a location in an inlined function. */
+char *place_inlined(const struct profile *profile, uint32_t location);
 
 /* A C++ name longer than `width` without its parameters and template arguments. */
 char *place_short_name(const char *name, unsigned width);

@@ -1,1 +1,1 @@
-teasim_library(events)
+teasim_library(events USES teasim_base)

@@ -36,6 +36,26 @@ const char *signature_name(unsigned signature, char buffer[SIGNATURE_NAME_SIZE])
     return buffer;
 }
 
+static bool add_named_events(const char *name, unsigned *signature, struct error *error) {
+    if (g_ascii_strcasecmp(name, "none") == 0 || g_ascii_strcasecmp(name, "Base") == 0) return true;
+    bool all = g_ascii_strcasecmp(name, "all") == 0;
+    unsigned named = 0;
+    for (unsigned event = 0; event < TEA_EVENTS; event++)
+        if (all || g_ascii_strcasecmp(name, styles[event].name) == 0) named |= 1U << event;
+    *signature |= named;
+    char known[SIGNATURE_NAME_SIZE];
+    return named || error_set(error, "unknown event '%s'; the events are %s", name,
+                              signature_name(SIGNATURES - 1, known));
+}
+
+bool signature_parse(const char *text, unsigned *signature, struct error *error) {
+    *signature = 0;
+    g_auto(GStrv) names = g_strsplit_set(text, "+, ", -1);
+    for (char **name = names; *name; name++)
+        if (**name && !add_named_events(*name, signature, error)) return false;
+    return true;
+}
+
 unsigned signature_cause(unsigned signature) {
     static const enum tea_event costliest_first[TEA_EVENTS] = {
         TEA_ST_LLC, TEA_DR_SQ,  TEA_FL_EX, TEA_FL_MO, TEA_ST_L1,

@@ -2,6 +2,7 @@
 #ifndef TEASIM_TEA_EVENTS_EVENTS_H
 #define TEASIM_TEA_EVENTS_EVENTS_H
 
+#include "base/error.h"
 #include "tea/trace.h"
 
 enum {
@@ -27,6 +28,9 @@ unsigned cause_at(unsigned position);
 
 /* Writes "Base" or, say, "ST-L1+ST-LLC" into `buffer`, and returns it. */
 const char *signature_name(unsigned signature, char buffer[SIGNATURE_NAME_SIZE]);
+
+/* Reads event names joined by "+" or ",", in any order and letter case; or "none" or "all". */
+bool signature_parse(const char *text, unsigned *signature, struct error *error);
 
 /* The one cause that stands for a signature in a bar: the event that usually costs the most. */
 unsigned signature_cause(unsigned signature);

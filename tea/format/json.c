@@ -12,8 +12,20 @@ cJSON *json_text(const char *text) {
     return cJSON_CreateString(valid);
 }
 
+cJSON *json_texts(char *const *texts) {
+    cJSON *array = cJSON_CreateArray();
+    for (; *texts; texts++) cJSON_AddItemToArray(array, json_text(*texts));
+    return array;
+}
+
 cJSON *json_number(double value) {
     return isfinite(value) ? cJSON_CreateRaw(text_exact(value).text) : cJSON_CreateNull();
+}
+
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
 }
 
 void json_add_text(cJSON *object, const char *key, const char *text) {

@@ -8,9 +8,13 @@
 
 /* A string item from any bytes; null from NULL. */
 cJSON *json_text(const char *text);
+/* An array of those, from a list that ends in NULL. */
+cJSON *json_texts(char *const *texts);
 /* A number item with 12 digits, or every digit of a whole number; null if it is not finite. */
 cJSON *json_number(double value);
 
+/* Adds an empty object to an array, and returns it. */
+cJSON *json_append_object(cJSON *array);
 void json_add_text(cJSON *object, const char *key, const char *text);
 void json_add_number(cJSON *object, const char *key, double value);
 

@@ -37,10 +37,11 @@ struct table {
     cJSON *row;      /* JSON */
 };
 
+const char *const TABLE_FORMAT_NAMES[] = {"text", "csv", "json", NULL};
+
 bool table_format_parse(const char *name, enum table_format *format, struct error *error) {
-    static const char *const names[] = {"text", "csv", "json"};
-    for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (g_ascii_strcasecmp(name, names[i]) != 0) continue;
+    for (unsigned i = 0; TABLE_FORMAT_NAMES[i]; i++) {
+        if (g_ascii_strcasecmp(name, TABLE_FORMAT_NAMES[i]) != 0) continue;
         *format = i;
         return true;
     }

@@ -14,6 +14,9 @@
 
 enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
 
+/* In that order, ending in NULL. */
+extern const char *const TABLE_FORMAT_NAMES[];
+
 /* Reads "text", "csv" or "json". */
 bool table_format_parse(const char *name, enum table_format *format, struct error *error);
 

@@ -63,13 +63,17 @@ char **preface_notes(const struct scope *scope) {
     return (char **)g_ptr_array_free(notes, FALSE);
 }
 
+void preface_print_notes(const struct terminal *terminal, const struct scope *scope) {
+    g_auto(GStrv) notes = preface_notes(scope);
+    for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
+}
+
 void preface_print(const struct terminal *terminal, const struct scope *scope) {
     terminal_heading(terminal, "%s: %s%s cycles, %s instructions, IPC %.2f",
                      scope->profile->run.program, scope->profile->estimated ? "about " : "",
                      text_decimal(scope->cycles, 0).text, text_decimal(scope->instructions, 0).text,
                      scope_share(scope, scope->instructions));
-    g_auto(GStrv) notes = preface_notes(scope);
-    for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
+    preface_print_notes(terminal, scope);
 }
 
 cJSON *preface_json(const struct scope *scope) {
@@ -83,8 +87,7 @@ cJSON *preface_json(const struct scope *scope) {
     json_add_number(json, "elapsed_cycles", round(profile->elapsed));
     if (profile->estimated) json_add_number(json, "cycles_margin", profile->cycles_margin);
     g_auto(GStrv) notes = preface_notes(scope);
-    cJSON *list = cJSON_AddArrayToObject(json, "notes");
-    for (char **note = notes; *note; note++) cJSON_AddItemToArray(list, json_text(*note));
+    cJSON_AddItemToObject(json, "notes", json_texts(notes));
     return json;
 }
 

@@ -9,6 +9,7 @@
 /* Sentences that qualify the figures: the run is incomplete, sampled, or shown in part. Free with
  * g_strfreev(). */
 char **preface_notes(const struct scope *scope);
+void preface_print_notes(const struct terminal *terminal, const struct scope *scope);
 
 /* Prints the program, its totals and the notes. */
 void preface_print(const struct terminal *terminal, const struct scope *scope);

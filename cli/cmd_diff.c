@@ -1,0 +1,81 @@
+#include "cli/view_options.h"
+#include "tea/views/diff.h"
+
+#include <math.h>
+
+enum { SCREENFUL = 15, STATUS_GREW = 1 };
+
+static bool open_complete(struct view *view, const char *path, const struct view_flags *flags,
+                          struct error *error) {
+    if (!view_open(view, path, flags, error)) return false;
+    return view->profile->complete ||
+           error_set(error,
+                     "%s is incomplete (%s), and a run that stops early would look like a speed-up",
+                     path, view->profile->run.reason);
+}
+
+static bool check_alike(const struct view *old, const struct view *new, struct error *error) {
+    g_autofree char *mismatch = difference_mismatch(old->profile, new->profile);
+    return !mismatch ||
+           error_set(error, "--fail-above needs runs that are alike, but %s", mismatch);
+}
+
+static int judge(const struct difference *difference, double percent) {
+    const struct change *total = &difference->total;
+    if (100 * change_cycles(total) <= percent * total->stacks[OLD].cycles) return 0;
+    fflush(stdout);
+    command_say("the cycles of %s grew by %.2f%%, which is above %g%%",
+                difference->function ? difference->function : "the run", 100 * change_growth(total),
+                percent);
+    return STATUS_GREW;
+}
+
+static int diff_main(const struct command *command, char **words) {
+    struct view_flags flags = VIEW_FLAG_DEFAULTS;
+    double threshold = NAN;
+    const char *function = NULL;
+    const struct command_option options[] = {
+        {"fail-above", .argument = "PERCENT", .real = &threshold, .unit = "%",
+         .help = "exit with status 1 if the cycles grew by more than this"},
+        {"function", .argument = "NAME", .text = &function,
+         .help = "compare only this function and its callees"},
+        VIEW_TOP_OPTION(flags),
+        VIEW_FORMAT_OPTION(flags),
+        VIEW_SELECTION_OPTIONS(flags),
+        {0},
+    };
+    int status = 0;
+    if (!command_parse(command, options, words, &status)) return status;
+
+    struct error error;
+    struct difference difference;
+    g_auto(View) old = {0};
+    g_auto(View) new = {0};
+    bool gating = !isnan(threshold);
+    if (!open_complete(&old, words[0], &flags, &error) ||
+        !open_complete(&new, words[1], &flags, &error) ||
+        (gating && !check_alike(&old, &new, &error)) ||
+        !difference_of(&difference, &old.scope, &new.scope, function, &error))
+        return command_fail(command, &error);
+
+    g_auto(GStrv) notes = diff_notes(&difference);
+    for (char **note = notes; *note && flags.format == TABLE_CSV; note++) command_say("%s", *note);
+    diff_print(&new.terminal, flags.format, &difference, view_top(&flags, SCREENFUL));
+    if (gating) status = judge(&difference, threshold);
+    difference_clear(&difference);
+    return status;
+}
+
+const struct command cmd_diff = {
+    .name = "diff",
+    .summary = "show which functions and events moved between two runs",
+    .usage = "OLD NEW [OPTIONS]",
+    .description = "Compares two profiles by golden's cycles. It matches functions by name, so it\n"
+                   "survives recompiling. It refuses a run that crashed or stopped early.",
+    .example = "teasim diff before.tea after.tea\n"
+               "teasim diff main.tea branch.tea --function solve --fail-above 2",
+    .operand = "two profiles",
+    .min_operands = 2,
+    .max_operands = 2,
+    .main = diff_main,
+};

@@ -1,0 +1,47 @@
+#include "cli/view_options.h"
+#include "tea/views/report.h"
+
+enum { SCREENFUL = 15 };
+
+static int report_main(const struct command *command, char **words) {
+    static const char *const groupings[] = {"instruction", "line", "function", "object",
+                                            "thread",      "core", NULL};
+    struct view_flags flags = VIEW_FLAG_DEFAULTS;
+    int by = BY_INSTRUCTION;
+    bool inclusive = false;
+    const struct command_option options[] = {
+        {"by", .argument = "WHAT", .choice = &by, .choices = groupings,
+         .help =
+             "one row for each instruction (the default), line, function, object, thread or core"},
+        {"inclusive", .flag = &inclusive, .help = "count a call's cycles in its callers too"},
+        VIEW_TOP_OPTION(flags),
+        VIEW_FORMAT_OPTION(flags),
+        VIEW_SOURCE_OPTIONS(flags, "golden"),
+        VIEW_SELECTION_OPTIONS(flags),
+        {0},
+    };
+    int status = 0;
+    if (!command_parse(command, options, words, &status)) return status;
+
+    struct error error;
+    g_auto(View) view = {0};
+    if (!view_open(&view, words[0], &flags, &error)) return command_fail(command, &error);
+    if (flags.format == TABLE_CSV) view_say_notes(&view);
+    struct breakdown_query query = {.by = by, .sampler = view.sampler, .inclusive = inclusive};
+    report_print(&view.terminal, flags.format, &view.scope, query, view_top(&flags, SCREENFUL));
+    return 0;
+}
+
+const struct command cmd_report = {
+    .name = "report",
+    .summary = "show where the cycles went, why, and what to try",
+    .usage = "FILE [OPTIONS]",
+    .description = "Lists a profile's costliest places, each with its cycle stack, and then\n"
+                   "says in plain words what causes the largest costs and what usually cures them.",
+    .example = "teasim report profile.tea --by line\n"
+               "teasim report profile.tea --by function --inclusive --format csv",
+    .operand = "a profile",
+    .min_operands = 1,
+    .max_operands = 1,
+    .main = report_main,
+};

@@ -1,0 +1,85 @@
+#include "cli/view_options.h"
+
+#include "cli/guest_options.h"
+#include "tea/views/preface.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+const char *const SOURCE_CHOICES[] = {"golden", "tea", "nci", "ibs", "spe", "ris", NULL};
+
+static bool complain_of_sampler(const struct profile *profile, const struct view_flags *flags,
+                                struct error *error) {
+    g_autoptr(GString) periods = g_string_new(NULL);
+    for (size_t i = 0; i < profile->sampler_count; i++)
+        if (profile->samplers[i].source == (uint32_t)flags->source)
+            g_string_append_printf(periods, "%s%" PRIu64, periods->len ? ", " : "",
+                                   profile->samplers[i].period);
+    if (!periods->len)
+        return error_set(error, "it has no %s samples", SOURCE_CHOICES[flags->source]);
+    return error_set(error, "it has no samples at period %" PRIu64 ", only at %s", flags->period,
+                     periods->str);
+}
+
+bool view_open(struct view *view, const char *path, const struct view_flags *flags,
+               struct error *error) {
+    *view = (struct view){
+        .path = path, .profile = profile_read(path, error), .terminal = terminal_detect(stdout)};
+    if (!view->profile) return false;
+    struct selection selection = flags->selection;
+    if (flags->everyone) selection.process = SELECT_ALL;
+    view->scope = scope_of(view->profile, selection);
+    view->sampler = profile_find_sampler(view->profile, flags->source,
+                                         flags->source == SOURCE_GOLDEN ? 0 : flags->period);
+    if (!view->sampler) complain_of_sampler(view->profile, flags, error);
+    return (view->sampler && scope_check(&view->scope, error)) || error_prefix(error, "%s", path);
+}
+
+void view_close(struct view *view) {
+    g_clear_pointer(&view->profile, profile_free);
+}
+
+void view_say_notes(const struct view *view) {
+    g_auto(GStrv) notes = preface_notes(&view->scope);
+    for (char **note = notes; *note; note++) command_say("%s", *note);
+}
+
+uint64_t view_top(const struct view_flags *flags, uint64_t screenful) {
+    if (flags->top == TOP_NOT_GIVEN && flags->format == TABLE_TEXT) return screenful;
+    return flags->top ? flags->top : UINT64_MAX;
+}
+
+static bool save(const char *path, const char *bytes, size_t size, struct error *error) {
+    /* A device or a pipe is written to, since renaming a file over it would destroy it. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+        (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))) {
+        FILE *out = fopen(path, "we");
+        bool written = out && fwrite(bytes, 1, size, out) == size;
+        if (out && fclose(out) == 0 && written) return true;
+        return error_set(error, "cannot write %s: %s", path, g_strerror(errno));
+    }
+    g_autoptr(GError) failure = NULL;
+    if (g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+                                 &failure))
+        return true;
+    const char *reason = g_strrstr(failure->message, ": ");
+    return error_set(error, "cannot write %s: %s", path, reason ? reason + 2 : failure->message);
+}
+
+bool view_write_file(const struct view *view, const char *path, view_writer *write,
+                     struct error *error) {
+    if (strcmp(path, "-") == 0) {
+        write(stdout, &view->scope, view->sampler);
+        return true;
+    }
+    if (is_same_file(path, view->path))
+        return error_set(error, "-o %s would overwrite the profile", path);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    if (memory) write(memory, &view->scope, view->sampler);
+    if (!memory || fclose(memory) != 0)
+        return error_set(error, "cannot write %s: out of memory", path);
+    return save(path, bytes, size, error);
+}

@@ -1,0 +1,15 @@
+# teasim_embed(TARGET SYMBOL FILE...): gives TARGET `const char SYMBOL[]`, the files one after
+# another and then a NUL. Editing one of them configures the build again.
+function(teasim_embed target symbol)
+  set(bytes "")
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," hex "${hex}")
+    string(APPEND bytes "${hex}\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+  file(CONFIGURE OUTPUT ${source} CONTENT "const char @symbol@[] = {\n@bytes@0};\n" @ONLY)
+  target_sources(${target} PRIVATE ${source})
+endfunction()

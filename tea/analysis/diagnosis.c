@@ -1,0 +1,231 @@
+#include "tea/analysis/diagnosis.h"
+
+#include "tea/analysis/breakdown.h"
+#include "tea/analysis/conflicts.h"
+#include "tea/analysis/place.h"
+
+#include <math.h>
+
+enum { MOST_COSTS = 3, NAME_WIDTH = 40 };
+static const double LEAST_COST = 0.05, LEAST_IDLE = 0.2, LEAST_START_UP = 0.5;
+
+static void clear_finding(void *data) {
+    struct finding *finding = data;
+    g_free(finding->place);
+    g_free(finding->evidence);
+}
+
+/* Start-up */
+
+static bool *flag_functions(const struct profile *profile, const char *const *symbols, bool *any) {
+    bool *flags = g_new0(bool, profile->function_count);
+    for (size_t i = 0; i < profile->function_count; i++)
+        *any |= flags[i] = g_strv_contains(symbols, profile->functions[i].symbol);
+    return flags;
+}
+
+static uint32_t first_thread(const struct profile *profile) {
+    for (uint32_t i = 0; i < profile->thread_count; i++)
+        if (profile->threads[i].process == 0 && !thread_is_idle(profile, i)) return i;
+    return PROFILE_NONE;
+}
+
+/* The first thread's cycles under neither main nor exit; without a `main`, the dynamic linker's. */
+static double start_up_cycles(const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    bool has_main = false, has_exit = false;
+    g_autofree bool *mains = flag_functions(profile, (const char *[]){"main", NULL}, &has_main);
+    g_autofree bool *exits = flag_functions(profile, (const char *[]){"exit", NULL}, &has_exit);
+    uint32_t thread = first_thread(profile);
+    const struct profile_sampler *golden = &profile->samplers[0];
+    double cycles = 0;
+    for (size_t i = 0; i < golden->row_count; i++) {
+        const struct profile_row *row = &golden->rows[i];
+        if (row->thread != thread || !scope_has(scope, row->core, row->thread)) continue;
+        const char *object =
+            profile->objects[place_function(profile, row->instruction)->object].name;
+        if (has_main && !profile->run.paths_truncated
+                ? !place_is_under(profile, row, mains) && !place_is_under(profile, row, exits)
+                : g_str_has_prefix(object, "ld-"))
+            cycles += profile_row_cycles(profile, row);
+    }
+    return cycles;
+}
+
+static void add_overhead(GArray *findings, const struct advice *advice, const char *place,
+                         double share, double least) {
+    if (share < least) return;
+    struct finding finding = {advice, share, g_strdup(place), .instruction = PROFILE_NONE};
+    g_array_append_val(findings, finding);
+}
+
+/* Places */
+
+/* The innermost call with a source line above an instruction's costliest row, or PROFILE_NONE. */
+static uint32_t usual_caller(const struct scope *scope, uint32_t instruction) {
+    const struct profile *profile = scope->profile;
+    const struct profile_sampler *golden = &profile->samplers[0];
+    struct profile_row costliest = {.path = PROFILE_NONE};
+    for (size_t i = 0; i < golden->row_count; i++) {
+        const struct profile_row *row = &golden->rows[i];
+        if (row->instruction == instruction && row->weight > costliest.weight &&
+            scope_has(scope, row->core, row->thread))
+            costliest = *row;
+    }
+    for (uint32_t path = costliest.path; path != PROFILE_NONE; path = profile->paths[path].parent)
+        if (profile->instructions[profile->paths[path].call].location != PROFILE_NONE)
+            return profile->paths[path].call;
+    return PROFILE_NONE;
+}
+
+static char *describe(const struct scope *scope, uint32_t instruction, enum grouping by) {
+    const struct profile *profile = scope->profile;
+    bool has_line = profile->instructions[instruction].location != PROFILE_NONE;
+    const struct profile_function *function = place_function(profile, instruction);
+    g_autofree char *place = has_line && by == BY_LINE
+                                 ? place_describe(profile, instruction)
+                                 : place_short_name(function->name, NAME_WIDTH);
+    uint32_t caller = has_line ? PROFILE_NONE : usual_caller(scope, instruction);
+    if (caller == PROFILE_NONE) return g_strconcat("in ", place, NULL);
+    g_autofree char *call = place_describe(profile, caller);
+    return g_strdup_printf("in %s, called from %s", place, call);
+}
+
+static char *quote(const struct profile *profile, uint32_t instruction) {
+    const char *source = place_source(profile, place_own_location(profile, instruction));
+    return g_strstrip(g_strdup(source ? source : profile->instructions[instruction].text));
+}
+
+/* Contention */
+
+static char *describe_fight(const struct scope *scope) {
+    g_autoptr(GArray) lines = conflicts_of(scope);
+    if (lines->len == 0) return NULL;
+    const struct contended_line *line = &g_array_index(lines, struct contended_line, 0);
+    g_autofree char *name = contended_line_name(line);
+    return g_strconcat("cache line ", name, NULL);
+}
+
+static void add_contention(GArray *findings, const struct breakdown *instructions,
+                           enum contention_cause cause) {
+    const struct scope *scope = instructions->scope;
+    const struct entry *worst = NULL;
+    double cycles = 0;
+    for (size_t i = 0; i < instructions->ranked_count; i++) {
+        const struct entry *entry = instructions->ranked[i];
+        cycles += entry->contention[cause];
+        if (!worst || entry->contention[cause] > worst->contention[cause]) worst = entry;
+    }
+    if (!worst || scope_share(scope, cycles) < LEAST_COST) return;
+    g_autofree char *place = describe(scope, worst->instruction, BY_LINE);
+    struct finding finding = {
+        .advice = advice_for_contention(cause),
+        .share = scope_share(scope, cycles),
+        .place = g_strconcat("lost to other cores, most of all ", place, NULL),
+        .instruction = worst->instruction,
+        .evidence = cause == CONTENTION_COHERENCE ? describe_fight(scope)
+                                                  : quote(scope->profile, worst->instruction),
+    };
+    g_array_append_val(findings, finding);
+}
+
+/* Costs: the cycles of one cause in one line or function, less those that other cores caused. */
+
+struct cost {
+    double cycles;
+    const struct entry *place;
+    unsigned cause;
+};
+
+static double own_cycles(const struct entry *entry, unsigned cause) {
+    double cycles = stack_cycles_caused(&entry->stack, cause);
+    if (cause != TEA_ST_L1 && cause != TEA_ST_LLC && cause != TEA_DR_SQ) return cycles;
+    double memory = stack_cycles_caused(&entry->stack, TEA_ST_L1) +
+                    stack_cycles_caused(&entry->stack, TEA_ST_LLC) +
+                    stack_cycles_caused(&entry->stack, TEA_DR_SQ);
+    return cycles > 0 ? cycles * fmax(0, 1 - entry_contention(entry) / memory) : 0;
+}
+
+static void rank_costs(const struct breakdown *places, struct cost costs[MOST_COSTS]) {
+    for (size_t i = 0; i < places->ranked_count; i++) {
+        const struct entry *place = places->ranked[i];
+        if (place->stack.cycles <= costs[MOST_COSTS - 1].cycles) break;
+        if (place_is_idle(places->scope->profile, place->instruction)) continue;
+        for (unsigned cause = 0; cause < CAUSES; cause++) {
+            struct cost cost = {own_cycles(place, cause), place, cause};
+            for (unsigned rank = 0; rank < MOST_COSTS; rank++) {
+                if (cost.cycles <= costs[rank].cycles) continue;
+                struct cost displaced = costs[rank];
+                costs[rank] = cost;
+                cost = displaced;
+            }
+        }
+    }
+}
+
+static struct finding explain(const struct breakdown *places, const struct breakdown *instructions,
+                              struct cost cost) {
+    const struct scope *scope = places->scope;
+    const struct profile *profile = scope->profile;
+    const struct entry *worst = &instructions->entries[cost.place->instruction];
+    struct stack_part part = {0};
+    for (size_t i = 0; i < instructions->ranked_count; i++) {
+        const struct entry *entry = instructions->ranked[i];
+        if (!breakdown_holds(places, cost.place, entry->instruction)) continue;
+        for (unsigned j = 0; j < entry->stack.count; j++) {
+            struct stack_part candidate = entry->stack.parts[j];
+            if (signature_cause(candidate.signature) != cost.cause ||
+                candidate.cycles <= part.cycles)
+                continue;
+            part = candidate;
+            worst = entry;
+        }
+    }
+    return (struct finding){
+        .advice = advice_for_instruction(profile->instructions[worst->instruction].text,
+                                         part.signature, part.cycles / fmax(1, worst->count)),
+        .share = scope_share(scope, cost.cycles),
+        .place = describe(scope, worst->instruction, places->by),
+        .instruction = worst->instruction,
+        .signature = part.signature,
+        .evidence = quote(profile, worst->instruction),
+    };
+}
+
+/* Returns whether it found any. */
+static bool add_costs(GArray *findings, const struct breakdown *instructions, enum grouping by) {
+    const struct scope *scope = instructions->scope;
+    g_auto(Breakdown) places = breakdown_of(scope, (struct breakdown_query){.by = by});
+    struct cost costs[MOST_COSTS] = {0};
+    rank_costs(&places, costs);
+    unsigned rank = 0;
+    for (; rank < MOST_COSTS && scope_share(scope, costs[rank].cycles) >= LEAST_COST; rank++) {
+        struct finding finding = explain(&places, instructions, costs[rank]);
+        g_array_append_val(findings, finding);
+    }
+    return rank > 0;
+}
+
+static int largest_share_first(const void *a, const void *b) {
+    const struct finding *left = a, *right = b;
+    return (left->share < right->share) - (left->share > right->share);
+}
+
+GArray *diagnosis_of(const struct scope *scope) {
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(struct finding));
+    g_array_set_clear_func(findings, clear_finding);
+    g_auto(Breakdown) instructions = breakdown_of(scope, (struct breakdown_query){0});
+
+    if (!scope->profile->run.roi[0])
+        add_overhead(findings, &ADVICE_START_UP, "in start-up, before main",
+                     scope_share(scope, start_up_cycles(scope)), LEAST_START_UP);
+    bool starting = findings->len > 0;
+    add_overhead(findings, &ADVICE_IDLE, "idle", scope_share(scope, scope->idle_cycles),
+                 LEAST_IDLE);
+    for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
+        add_contention(findings, &instructions, cause);
+    if (!starting && !add_costs(findings, &instructions, BY_LINE))
+        add_costs(findings, &instructions, BY_FUNCTION);
+    g_array_sort(findings, largest_share_first);
+    return findings;
+}

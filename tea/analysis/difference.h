@@ -1,0 +1,38 @@
+/* What changed between two runs, by golden's cycles in each function. */
+#ifndef TEASIM_TEA_ANALYSIS_DIFFERENCE_H
+#define TEASIM_TEA_ANALYSIS_DIFFERENCE_H
+
+#include "tea/analysis/breakdown.h"
+
+enum side { OLD, NEW, SIDES };
+
+struct change {
+    char *function; /* without any clone suffix; NULL in the total */
+    struct stack stacks[SIDES];
+    double instructions[SIDES];
+};
+
+struct difference {
+    const struct scope *scopes[SIDES];
+    const char *function; /* what it is narrowed to, with its callees; or NULL */
+    struct change total;
+    GPtrArray *changes; /* `struct change *`, the largest change first */
+};
+
+/* Returns false and fills `error` if `function`, which may be NULL, did not run on both sides. */
+bool difference_of(struct difference *difference, const struct scope *old, const struct scope *new,
+                   const char *function, struct error *error);
+void difference_clear(struct difference *difference);
+
+static inline double change_cycles(const struct change *change) {
+    return change->stacks[NEW].cycles - change->stacks[OLD].cycles;
+}
+
+/* The growth as a share of the old cycles; infinite if there were none and now are some. */
+double change_growth(const struct change *change);
+
+/* What makes two runs unfit for a gate, such as "llc.size was 2MiB and is 1MiB", for g_free().
+ * NULL if they were measured alike and ended alike. */
+char *difference_mismatch(const struct profile *old, const struct profile *new);
+
+#endif

@@ -1,0 +1,80 @@
+#include "tea/analysis/summary.h"
+
+#include <math.h>
+
+static enum loss classify(enum tea_state state, unsigned signature) {
+    const unsigned data = 1U << TEA_ST_L1 | 1U << TEA_ST_TLB | 1U << TEA_ST_LLC | 1U << TEA_DR_SQ;
+    const unsigned fetch = 1U << TEA_DR_L1 | 1U << TEA_DR_TLB;
+    if (state == TEA_FLUSHED) return LOSS_FLUSH;
+    if (state == TEA_STALLED) return signature & data ? LOSS_MEMORY : LOSS_EXECUTION;
+    /* The ROB is empty, so the instruction's own data misses are still to come. */
+    if (signature >> TEA_DR_SQ & 1) return LOSS_MEMORY;
+    return signature >> TEA_FL_MO & 1 && !(signature & fetch) ? LOSS_FLUSH : LOSS_FETCH;
+}
+
+static void add_states(struct summary *summary, const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    for (size_t i = 0; i < profile->state_count; i++) {
+        const struct profile_state *state = &profile->states[i];
+        if (!scope_has(scope, state->core, state->thread)) continue;
+        double weight = (double)state->weight;
+        summary->states[state->state] += weight;
+        stack_add(&summary->stack, state->signature, weight);
+        if (thread_is_idle(profile, state->thread)) {
+            summary->losses[LOSS_IDLE] += weight;
+        } else if (state->state != TEA_COMPUTE) {
+            summary->losses[classify(state->state, state->signature)] += weight;
+        }
+    }
+    double weight_per_cycle = PROFILE_CYCLE / profile->extrapolation;
+    stack_divide(&summary->stack, weight_per_cycle);
+    for (unsigned i = 0; i < TEA_STATES; i++) summary->states[i] /= weight_per_cycle;
+    for (unsigned i = 0; i < LOSSES; i++) summary->losses[i] /= weight_per_cycle;
+}
+
+static void add_counters(struct summary *summary, const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    for (size_t i = 0; i < profile->total_count; i++) {
+        const struct profile_total *total = &profile->totals[i];
+        if (!scope_has(scope, total->core, total->thread)) continue;
+        for (unsigned counter = 0; counter < SINK_COUNTERS; counter++)
+            summary->counters[counter] += (double)total->counters[counter] * profile->extrapolation;
+    }
+}
+
+static void add_contention(struct summary *summary, const struct scope *scope) {
+    const struct profile_sampler *golden = &scope->profile->samplers[0];
+    for (size_t i = 0; i < golden->row_count; i++) {
+        const struct profile_row *row = &golden->rows[i];
+        if (!scope_has(scope, row->core, row->thread)) continue;
+        for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
+            summary->contention[cause] +=
+                (double)row->contention[cause] * scope->profile->extrapolation;
+    }
+}
+
+static void split_slots(struct summary *summary, const struct scope *scope) {
+    double slots = (scope->cycles - scope->idle_cycles) * scope->profile->run.width;
+    if (slots <= 0) return;
+    double wasted = summary->counters[COUNTER_DISPATCHED] - scope->instructions;
+    double *use = summary->slots;
+    use[SLOT_RETIRING] = scope->instructions / slots;
+    use[SLOT_BAD_SPECULATION] = fmax(0, wasted) / slots;
+    use[SLOT_FRONT_END] = summary->counters[COUNTER_FRONTEND_SLOTS] / slots;
+    use[SLOT_BACK_END] =
+        fmax(0, 1 - use[SLOT_RETIRING] - use[SLOT_BAD_SPECULATION] - use[SLOT_FRONT_END]);
+}
+
+struct summary summary_of(const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    struct summary summary = {.seconds = profile->elapsed / (double)profile->run.frequency};
+    add_states(&summary, scope);
+    add_counters(&summary, scope);
+    add_contention(&summary, scope);
+    split_slots(&summary, scope);
+    return summary;
+}
+
+void summary_clear(struct summary *summary) {
+    stack_clear(&summary->stack);
+}

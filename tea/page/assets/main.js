@@ -1,0 +1,10 @@
+showTotals();
+showRunStack();
+showDiagnosis();
+showConflicts();
+showInstructions();
+showFunctions();
+if (instructions.length > 0) showSource(hottestOf(instructions));
+showFlame(readFrames()[0]);
+showTimeline();
+showCounters();

@@ -1,0 +1,175 @@
+#include "tea/views/diff.h"
+
+#include "tea/analysis/place.h"
+#include "tea/format/text.h"
+#include "tea/views/preface.h"
+#include "tea/views/records.h"
+
+#include <math.h>
+
+enum { LONGEST_WHOLE_NAME = 30 };
+static const char *const SIDE_NAMES[SIDES] = {"old", "new"};
+
+char **diff_notes(const struct difference *difference) {
+    GPtrArray *notes = g_ptr_array_new();
+    g_auto(GStrv) old = preface_notes(difference->scopes[OLD]);
+    g_auto(GStrv) new = preface_notes(difference->scopes[NEW]);
+    for (char **note = old; *note; note++)
+        g_ptr_array_add(
+            notes, g_strconcat(g_strv_contains((const char *const *)new, *note) ? "" : "Old run: ",
+                               *note, NULL));
+    for (char **note = new; *note; note++)
+        if (!g_strv_contains((const char *const *)old, *note))
+            g_ptr_array_add(notes, g_strconcat("New run: ", *note, NULL));
+    g_autofree char *mismatch =
+        difference_mismatch(difference->scopes[OLD]->profile, difference->scopes[NEW]->profile);
+    if (mismatch) g_ptr_array_add(notes, g_strdup_printf("The runs are not alike: %s.", mismatch));
+    g_ptr_array_add(notes, NULL);
+    return (char **)g_ptr_array_free(notes, FALSE);
+}
+
+static double cause_change(const struct change *change, unsigned cause) {
+    return stack_cycles_caused(&change->stacks[NEW], cause) -
+           stack_cycles_caused(&change->stacks[OLD], cause);
+}
+
+/* Text */
+
+static void give_signed(struct table *table, double value) {
+    g_autofree char *text = g_strconcat(value >= 0.5 ? "+" : "", text_decimal(value, 0).text, NULL);
+    table_string(table, text);
+}
+
+static void add_cycle_columns(struct table *table) {
+    table_add_column(table, (struct table_column){.heading = "old", .kind = TABLE_NUMBER});
+    table_add_column(table, (struct table_column){.heading = "new", .kind = TABLE_NUMBER});
+    table_add_column(table, (struct table_column){.heading = "change", .kind = TABLE_NUMBER});
+}
+
+static void give_cycles(struct table *table, double old, double new) {
+    table_number(table, old);
+    table_number(table, new);
+    give_signed(table, new - old);
+}
+
+static void print_totals(const struct terminal *terminal, const struct difference *difference) {
+    const struct change *total = &difference->total;
+    g_autofree char *what = difference->function
+                                ? g_strdup_printf("%s and its callees", difference->function)
+                                : g_strdup(difference->scopes[NEW]->profile->run.program);
+    terminal_heading(terminal, "%s: %s -> %s cycles (%+.2f%%)", what,
+                     text_decimal(total->stacks[OLD].cycles, 0).text,
+                     text_decimal(total->stacks[NEW].cycles, 0).text, 100 * change_growth(total));
+    fprintf(terminal->out, "%s -> %s instructions\n",
+            text_decimal(total->instructions[OLD], 0).text,
+            text_decimal(total->instructions[NEW], 0).text);
+    g_auto(GStrv) notes = diff_notes(difference);
+    for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
+}
+
+static void print_causes(const struct terminal *terminal, const struct change *total) {
+    struct table *table = table_create(terminal, TABLE_TEXT, NULL);
+    add_cycle_columns(table);
+    table_add_column(table, (struct table_column){.heading = "event"});
+    table_add_column(table, (struct table_column){.heading = "", .kind = TABLE_NAME});
+    for (unsigned position = 0; position < CAUSES; position++) {
+        unsigned cause = cause_at(position);
+        double old = stack_cycles_caused(&total->stacks[OLD], cause);
+        double new = stack_cycles_caused(&total->stacks[NEW], cause);
+        if (old == 0 && new == 0) continue;
+        give_cycles(table, old, new);
+        table_string(table, cause_style(cause)->name);
+        table_string(table, cause_style(cause)->meaning);
+    }
+    table_finish(table);
+}
+
+static unsigned most_moved(const struct change *change) {
+    unsigned most = CAUSE_BASE;
+    for (unsigned cause = 0; cause < CAUSES; cause++)
+        if (fabs(cause_change(change, cause)) > fabs(cause_change(change, most))) most = cause;
+    return most;
+}
+
+static void print_functions(const struct terminal *terminal, const GPtrArray *changes,
+                            uint64_t top) {
+    unsigned moved = 0;
+    while (moved < changes->len && fabs(change_cycles(changes->pdata[moved])) >= 0.5) moved++;
+    if (moved == 0) {
+        fputs("No function's cycles changed.\n", terminal->out);
+        return;
+    }
+    struct table *table = table_create(terminal, TABLE_TEXT, NULL);
+    add_cycle_columns(table);
+    table_add_column(table, (struct table_column){.heading = "mostly"});
+    table_add_column(table, (struct table_column){.heading = "function", .kind = TABLE_NAME});
+    for (unsigned i = 0; i < MIN(moved, top); i++) {
+        const struct change *change = changes->pdata[i];
+        g_autofree char *name = place_short_name(change->function, LONGEST_WHOLE_NAME);
+        give_cycles(table, change->stacks[OLD].cycles, change->stacks[NEW].cycles);
+        table_string(table, cause_style(most_moved(change))->name);
+        table_string(table, name);
+    }
+    table_finish(table);
+    if (moved > top)
+        fprintf(terminal->out, "(%s more; --top 0 shows all)\n", number_grouped(moved - top).text);
+}
+
+/* CSV and JSON */
+
+static cJSON *summary_json(const struct difference *difference) {
+    const struct change *total = &difference->total;
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "function", difference->function);
+    cJSON_AddBoolToObject(json, "estimated",
+                          difference->scopes[OLD]->profile->estimated ||
+                              difference->scopes[NEW]->profile->estimated);
+    for (unsigned side = 0; side < SIDES; side++) {
+        char key[32];
+        g_snprintf(key, sizeof key, "%s_cycles", SIDE_NAMES[side]);
+        json_add_number(json, key, total->stacks[side].cycles);
+        g_snprintf(key, sizeof key, "%s_instructions", SIDE_NAMES[side]);
+        json_add_number(json, key, total->instructions[side]);
+        g_snprintf(key, sizeof key, "%s_stack", SIDE_NAMES[side]);
+        cJSON_AddItemToObject(json, key, stack_json(&total->stacks[side]));
+    }
+    json_add_number(json, "growth", change_growth(total));
+    g_auto(GStrv) notes = diff_notes(difference);
+    cJSON_AddItemToObject(json, "notes", json_texts(notes));
+    return json;
+}
+
+static void print_records(const struct terminal *terminal, enum table_format format,
+                          const struct difference *difference, uint64_t top) {
+    struct table *table = table_create(terminal, format, summary_json(difference));
+    table_add_column(table, (struct table_column){.key = "function"});
+    table_add_column(table, (struct table_column){.key = "old"});
+    table_add_column(table, (struct table_column){.key = "new"});
+    table_add_column(table, (struct table_column){.key = "change"});
+    for (unsigned position = 0; position < CAUSES; position++)
+        table_add_column(table, (struct table_column){.key = cause_style(cause_at(position))->name,
+                                                      .group = "moved"});
+    for (unsigned i = 0; i < MIN(difference->changes->len, top); i++) {
+        const struct change *change = difference->changes->pdata[i];
+        table_string(table, change->function);
+        table_number(table, change->stacks[OLD].cycles);
+        table_number(table, change->stacks[NEW].cycles);
+        table_number(table, change_cycles(change));
+        for (unsigned position = 0; position < CAUSES; position++)
+            table_number(table, cause_change(change, cause_at(position)));
+    }
+    table_finish(table);
+}
+
+void diff_print(const struct terminal *terminal, enum table_format format,
+                const struct difference *difference, uint64_t top) {
+    if (format != TABLE_TEXT) {
+        print_records(terminal, format, difference, top);
+        return;
+    }
+    print_totals(terminal, difference);
+    fputc('\n', terminal->out);
+    print_causes(terminal, &difference->total);
+    fputc('\n', terminal->out);
+    print_functions(terminal, difference->changes, top);
+}

@@ -1,0 +1,40 @@
+/* The columns that CSV and JSON views share. Each `records_add_` declares columns, and the
+ * `records_give_` of the same name fills them in for one row. */
+#ifndef TEASIM_TEA_VIEWS_RECORDS_H
+#define TEASIM_TEA_VIEWS_RECORDS_H
+
+#include "tea/analysis/breakdown.h"
+#include "tea/format/table.h"
+
+struct records {
+    struct table *table;
+    enum table_format format;
+    bool contention; /* some row may have some */
+    unsigned signature_count;
+    uint16_t signatures[SIGNATURES]; /* that occur in the profile: a column each in CSV */
+};
+
+/* The caller finishes `table`. */
+struct records records_create(const struct terminal *terminal, enum table_format format,
+                              const struct scope *scope, cJSON *summary);
+
+void records_add_number(const struct records *records, const char *key);
+
+/* What names an entry: its object, address, function, file and line, as far as they apply. */
+void records_add_place(const struct records *records, enum grouping by);
+void records_give_place(const struct records *records, const struct breakdown *breakdown,
+                        const struct entry *entry);
+
+/* An object under `key` in JSON. In CSV, columns named `prefix` and a signature. */
+void records_add_stack(const struct records *records, const char *key, const char *prefix);
+void records_give_stack(const struct records *records, const struct stack *stack);
+
+/* An entry's count, cycles, share, contention and stack. */
+void records_add_costs(const struct records *records);
+void records_give_costs(const struct records *records, const struct scope *scope,
+                        const struct entry *entry);
+
+cJSON *stack_json(const struct stack *stack);
+cJSON *address_json(uint64_t address);
+
+#endif
