@@ -157,7 +157,8 @@ static void csv_add(struct table *table, const char *field) {
 
 static bool looks_like_formula(const char *text) {
     text += strspn(text, " ");
-    return *text && strchr("=+-@", *text) && text[strspn(text, "-.0123456789")];
+    if (*text == '-') return text[1 + strspn(text + 1, ".0123456789")] != '\0';
+    return *text && strchr("=+@", *text);
 }
 
 static void csv_add_text(struct table *table, const char *printable) {

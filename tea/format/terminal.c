@@ -47,12 +47,35 @@ static __attribute__((format(printf, 1, 0))) char *format_printable(const char *
     return text_printable(text);
 }
 
+/* Leaves the last line open. A word longer than a line is shortened. */
+static void wrap(const struct terminal *terminal, const char *lead, const char *text) {
+    unsigned indent = text_width(lead);
+    unsigned limit = MAX(MIN(terminal->width, WIDEST_PARAGRAPH), indent + 1);
+    unsigned column = indent;
+    fputs(lead, terminal->out);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word; word++) {
+        g_autofree char *fitted = text_fit(*word, limit - indent);
+        if (word > words && column + 1 + text_width(fitted) > limit) {
+            fprintf(terminal->out, "\n%*s", (int)indent, "");
+            column = indent;
+        } else if (word > words) {
+            fputc(' ', terminal->out);
+            column++;
+        }
+        fputs(fitted, terminal->out);
+        column += text_width(fitted);
+    }
+}
+
 void terminal_heading(const struct terminal *terminal, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = format_printable(format, arguments);
     va_end(arguments);
-    fprintf(terminal->out, terminal->colour ? "\033[1m%s\033[0m\n" : "%s\n", text);
+    if (terminal->colour) fputs("\033[1m", terminal->out);
+    wrap(terminal, "", text);
+    fputs(terminal->colour ? "\033[0m\n" : "\n", terminal->out);
 }
 
 void terminal_paragraph(const struct terminal *terminal, const char *lead, const char *format,
@@ -61,22 +84,6 @@ void terminal_paragraph(const struct terminal *terminal, const char *lead, const
     va_start(arguments, format);
     g_autofree char *text = format_printable(format, arguments);
     va_end(arguments);
-
-    unsigned indent = text_width(lead);
-    unsigned column = indent;
-    fputs(lead, terminal->out);
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (char **word = words; *word; word++) {
-        unsigned width = text_width(*word);
-        if (word > words && column + 1 + width > MIN(terminal->width, WIDEST_PARAGRAPH)) {
-            fprintf(terminal->out, "\n%*s", (int)indent, "");
-            column = indent;
-        } else if (word > words) {
-            fputc(' ', terminal->out);
-            column++;
-        }
-        fputs(*word, terminal->out);
-        column += width;
-    }
+    wrap(terminal, lead, text);
     fputc('\n', terminal->out);
 }

@@ -16,7 +16,7 @@ struct terminal {
  * pipe gets 80 columns, or $COLUMNS, and no colour. */
 struct terminal terminal_detect(FILE *out);
 
-/* Prints a line, in bold where there is colour. The text is made printable. */
+/* Prints the text, made printable and wrapped, in bold where there is colour. */
 void terminal_heading(const struct terminal *terminal, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,0 +1,88 @@
+#include "tea/analysis/diagnosis.h"
+#include "tea/events/events.h"
+#include "tests/views/example.h"
+
+static char *diagnose(struct profile *profile) {
+    struct scope scope = example_scope(profile);
+    g_autoptr(GArray) findings = diagnosis_of(&scope);
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < findings->len; i++) {
+        const struct finding *finding = &g_array_index(findings, struct finding, i);
+        g_string_append_printf(text, "%s %.2f %s | %s\n", finding->advice->rule, finding->share,
+                               finding->place, finding->evidence ? finding->evidence : "");
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void the_three_largest_costs_are_explained(void **state) {
+    assert_text(diagnose(*state),
+                "dram 0.50 in walk(int), a.cpp:5 | while (at) at = next[at];\n"
+                "store-queue 0.20 in memcpy, called from sort.isra.0, a.cpp:13 | sd a1, 0(a0)\n"
+                "divide 0.18 in sort.isra.0, a.cpp:14 | key /= radix;\n");
+}
+
+static void start_up_hides_the_rest_when_it_dominates(void **state) {
+    example_row(*state, CALL_MAIN)->weight = 2970 * PROFILE_CYCLE;
+    assert_text(diagnose(*state), "start-up 0.75 in start-up, before main | \n");
+}
+
+static void contention_is_told_apart_from_own_misses(void **state) {
+    struct profile *profile = *state;
+    example_row(profile, LOAD)->contention[CONTENTION_COHERENCE] = 400;
+    profile->conflicts = g_new(struct profile_conflict, 1);
+    profile->conflicts[profile->conflict_count++] = (struct profile_conflict){
+        0x7040, "counters", .instruction = LOAD, .misses = 4, .cycles = 400};
+    g_autofree char *text = diagnose(profile);
+    assert_contains(text, "coherence 0.40 lost to other cores, most of all in walk(int), a.cpp:5 | "
+                          "cache line 0x7040 (counters)\n");
+    assert_contains(text, "dram 0.10 in walk(int)");
+}
+
+static void idle_cores_are_named(void **state) {
+    struct profile *profile = *state;
+    profile->thread_count = IDLE_THREAD + 1;
+    profile->objects[1].name = "[idle]";
+    example_row(profile, STORE)->thread = IDLE_THREAD;
+    g_autofree char *text = diagnose(profile);
+    assert_contains(text, "idle 0.20 idle");
+    assert_null(strstr(text, "store-queue"));
+}
+
+static void the_instruction_chooses_among_a_causes_rules(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        unsigned signature;
+        double cycles_each;
+        const char *rule;
+    } cases[] = {
+        {"ld a0, 0(a0)", DRAM | 1 << TEA_ST_TLB, 200, "scattered-dram"},
+        {"ld a0, 0(a0)", 1 << TEA_ST_L1, 20, "l1"},
+        {"jr a5", MISPREDICTED, 9, "indirect-jump"},
+        {"beq a0, a1, 0x10", MISPREDICTED, 9, "branch"},
+        {"ecall", 1 << TEA_FL_EX, 9, "system-call"},
+        {"fsflags a5", 1 << TEA_FL_EX, 9, "fp-flags"},
+        {"csrrs zero, fflags, a5", 1 << TEA_FL_EX, 9, "fp-flags"},
+        {"fsd fa5, 0(a0)", 1 << TEA_FL_EX, 9, "trap"},
+        {"fsqrt.d fa0, fa0", 0, 16, "divide"},
+        {"fadd.d fa0, fa0, fa1", 0, 3.5, "latency"},
+        {"addi a0, a0, 1", 0, 0.3, "instruction-count"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_string_equal(
+            advice_for_instruction(cases[i].text, cases[i].signature, cases[i].cycles_each)->rule,
+            cases[i].rule);
+    for (unsigned signature = 1; signature < SIGNATURES; signature++)
+        assert_null(strstr(advice_for_instruction("nop", signature, 0)->cause, "No event"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        example_test(the_three_largest_costs_are_explained),
+        example_test(start_up_hides_the_rest_when_it_dominates),
+        example_test(contention_is_told_apart_from_own_misses),
+        example_test(idle_cores_are_named),
+        cmocka_unit_test(the_instruction_chooses_among_a_causes_rules),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
