@@ -73,11 +73,6 @@ unsigned signature_second_cause(unsigned signature) {
     return rest ? signature_cause(rest) : first;
 }
 
-const char *signature_brief(unsigned signature, char buffer[SIGNATURE_NAME_SIZE]) {
-    unsigned shown = 1U << signature_cause(signature) | 1U << signature_second_cause(signature);
-    return signature_name(signature & shown, buffer);
-}
-
 const char *state_name(enum tea_state state) {
     static const char *const names[TEA_STATES] = {"compute", "stalled", "flushed", "drained"};
     return names[state];

@@ -38,9 +38,6 @@ unsigned signature_cause(unsigned signature);
 /* The next costliest, or the same again if there is none. ST-LLC implies ST-L1, and hides it. */
 unsigned signature_second_cause(unsigned signature);
 
-/* The name of those two causes alone: "ST-TLB+ST-LLC" for ST-L1+ST-TLB+ST-LLC. */
-const char *signature_brief(unsigned signature, char buffer[SIGNATURE_NAME_SIZE]);
-
 /* "compute", "stalled", "flushed" or "drained". */
 const char *state_name(enum tea_state state);
 

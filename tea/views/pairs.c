@@ -41,13 +41,13 @@ void pairs_print(const struct terminal *terminal, const struct scope *scope,
     table_add_column(table, (struct table_column){.heading = ""});
     table_add_column(table, (struct table_column){.heading = "share", .kind = TABLE_SHARE});
     table_add_column(table, (struct table_column){.heading = "cycle stack"});
-    table_add_column(table, (struct table_column){.heading = "mostly"});
+    table_add_column(table, (struct table_column){.heading = "mostly", .kind = TABLE_NAME});
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = golden.ranked[i];
         char signature[SIGNATURE_NAME_SIZE];
         add_line(table, &bars, scope, profile->instructions[entry->instruction].text, "golden",
                  &entry->stack);
-        table_string(table, signature_brief(stack_largest(&entry->stack), signature));
+        table_string(table, signature_name(stack_largest(&entry->stack), signature));
 
         g_autofree char *place = place_describe(profile, entry->instruction);
         g_autofree char *label = g_strconcat("  ", place, NULL);

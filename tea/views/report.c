@@ -85,7 +85,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
     add_heading(table, "executed", TABLE_NUMBER, wide && !inclusive);
     add_heading(table, "others", TABLE_SHARE, scope->contention > 0);
     add_heading(table, "stack", TABLE_STRING, true);
-    add_heading(table, "mostly", TABLE_STRING, wide);
+    add_heading(table, "mostly", TABLE_NAME, wide);
     add_place(table, breakdown->by, wide);
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = breakdown->ranked[i];
@@ -96,7 +96,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
         table_number(table, entry->count);
         table_number(table, scope_share(scope, entry_contention(entry)));
         bars_add(&bars, table, &entry->stack);
-        table_string(table, signature_brief(stack_largest(&entry->stack), name));
+        table_string(table, signature_name(stack_largest(&entry->stack), name));
         give_place(table, breakdown, entry);
     }
     table_finish(table);
