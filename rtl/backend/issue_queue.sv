@@ -179,7 +179,9 @@ module issue_queue
 `ifndef SYNTHESIS
   dispatch_needs_room : assert property (@(posedge clk_i) rst_ni |-> count_i <= room_o);
   for (genvar port = 0; port < NumIssuePorts; port++) begin : g_checks
-    one_grant_a_port : assert property (@(posedge clk_i) rst_ni |-> $onehot0(grants[port]));
+    iq_set_t grant;
+    assign grant = grants[port];
+    one_grant_a_port : assert property (@(posedge clk_i) rst_ni |-> $onehot0(grant));
   end
 `endif
 endmodule

@@ -157,10 +157,13 @@ module data_cache
   assign unused_fields = ^{message_i.tag, message_i.from_dram};
 
 `ifndef SYNTHESIS
-  writer_yields : assert property (@(posedge clk_i) rst_ni && message_i.valid |-> !access_i[Writer].valid);
+  logic writer_active, fill_slot_dirty;  // In Verilator 5.006 a property cannot index an array.
+  assign writer_active = access_i[Writer].valid;
+  assign fill_slot_dirty = states_q[fill_slot].dirty;
+  writer_yields : assert property (@(posedge clk_i) rst_ni && message_i.valid |-> !writer_active);
   write_needs_ownership :
   assert property (@(posedge clk_i) rst_ni && write_bytes_i != '0 |-> present[Writer] && !missing[Writer]);
   fill_spares_dirty_data :
-  assert property (@(posedge clk_i) rst_ni && reply_i.valid && present[Writer] |-> !states_q[fill_slot].dirty);
+  assert property (@(posedge clk_i) rst_ni && reply_i.valid && present[Writer] |-> !fill_slot_dirty);
 `endif
 endmodule
