@@ -1,0 +1,1 @@
+"""What the TEA unit costs, by synthesis: bits, gates and power."""

@@ -1,0 +1,47 @@
+"""Finds a Yosys that reads SystemVerilog, and has it elaborate the core."""
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+PRESETS = sorted(path.name for path in (ROOT / "rtl" / "pkg" / "presets").iterdir())
+CONDA_PREFIX = ROOT / "build" / "yosys"
+SKIPPED = 77  # The exit status that CTest is told to read so.
+
+
+def _reads_systemverilog(yosys: str | Path) -> bool:
+    if not shutil.which(yosys):
+        return False
+    answer = subprocess.run([yosys, "-Q", "-T", "-p", "help read_slang"], capture_output=True)
+    return answer.returncode == 0 and b"No such command" not in answer.stdout
+
+
+def find() -> str:
+    """The one on PATH if it has read_slang; else conda-forge's, which it installs under build/.
+    Without either, the program ends."""
+    own = CONDA_PREFIX / "bin" / "yosys"
+    for yosys in ("yosys", str(own)):
+        if _reads_systemverilog(yosys):
+            return yosys
+    if not shutil.which("micromamba"):
+        print("there is neither a yosys with read_slang nor micromamba on PATH", file=sys.stderr)
+        sys.exit(1 if os.environ.get("CI") == "true" else SKIPPED)
+    print(f"installing conda-forge's yosys in {CONDA_PREFIX}", file=sys.stderr)
+    subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", CONDA_PREFIX,
+                    "--override-channels", "--channel", "conda-forge", "yosys>=0.69"],
+                   stdout=sys.stderr)
+    if not _reads_systemverilog(own):
+        sys.exit("micromamba could not install a yosys with read_slang")
+    return str(own)
+
+
+def synthesize(yosys: str, preset: str, commands: list[str], *, tea: bool, sampler: bool) -> None:
+    """Runs `commands` on the flattened core, whose ports are all the design's own."""
+    read = (f"read_slang -D SYNTHESIS --unroll-limit 100000 --top teasim_core -G WithTea={tea:d} "
+            f"-G WithSampler={sampler:d} rtl/pkg/presets/{preset}/preset_pkg.sv -f rtl/core.f")
+    script = "; ".join([read, "proc -norom", *commands])
+    result = subprocess.run([yosys, "-q", "-p", script], cwd=ROOT, capture_output=True, text=True)
+    if result.returncode != 0:
+        sys.exit(f"yosys failed on {preset}:\n{(result.stdout + result.stderr)[-6000:]}")
