@@ -9,6 +9,7 @@ static int annotate_main(const struct command *command, char **words) {
         {"all", .flag = &all, .help = "also list long stretches of code that never ran"},
         VIEW_FORMAT_OPTION(flags),
         VIEW_SOURCE_OPTIONS(flags, "golden"),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

@@ -41,6 +41,7 @@ static int diff_main(const struct command *command, char **words) {
          .help = "compare only this function and its callees"},
         VIEW_TOP_OPTION(flags),
         VIEW_FORMAT_OPTION(flags),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

@@ -28,6 +28,7 @@ static int export_main(const struct command *command, char **words) {
          .help = "for KCachegrind, pprof, flamegraph.pl or Perfetto"},
         {"output", 'o', "OUT", .text = &output, .help = "the file to write (default: stdout)"},
         VIEW_SOURCE_OPTIONS(flags, "golden"),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

@@ -16,6 +16,7 @@ static int html_main(const struct command *command, char **words) {
         {"output", 'o', "PAGE", .text = &output,
          .help = "the file to write, or - for stdout (default: FILE, ending in .html)"},
         VIEW_PERIOD_OPTION(flags),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

@@ -17,6 +17,7 @@ static int report_main(const struct command *command, char **words) {
         VIEW_TOP_OPTION(flags),
         VIEW_FORMAT_OPTION(flags),
         VIEW_SOURCE_OPTIONS(flags, "golden"),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

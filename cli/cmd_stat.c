@@ -5,6 +5,7 @@ static int stat_main(const struct command *command, char **words) {
     struct view_flags flags = VIEW_FLAG_DEFAULTS;
     const struct command_option options[] = {
         VIEW_FORMAT_OPTION(flags),
+        VIEW_ENERGY_OPTION(flags),
         VIEW_SELECTION_OPTIONS(flags),
         {0},
     };

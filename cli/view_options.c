@@ -30,6 +30,7 @@ bool view_open(struct view *view, const char *path, const struct view_flags *fla
     struct selection selection = flags->selection;
     if (flags->everyone) selection.process = SELECT_ALL;
     view->scope = scope_of(view->profile, selection);
+    if (!energy_table_load(&view->scope.prices, flags->energy_table, error)) return false;
     view->sampler = profile_find_sampler(view->profile, flags->source,
                                          flags->source == SOURCE_GOLDEN ? 0 : flags->period);
     if (!view->sampler) complain_of_sampler(view->profile, flags, error);

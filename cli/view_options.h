@@ -15,6 +15,7 @@ struct view_flags {
     uint64_t top;
     int source; /* enum profile_source */
     uint64_t period;
+    const char *energy_table;
 };
 
 #define VIEW_FLAG_DEFAULTS                                                                         \
@@ -37,6 +38,9 @@ extern const char *const SOURCE_CHOICES[];
     {"source", .choice = &(flags).source, .choices = SOURCE_CHOICES,                               \
      .help = "whose stacks to show (default: " default_name ")"},                                  \
     VIEW_PERIOD_OPTION(flags)
+#define VIEW_ENERGY_OPTION(flags)                                                                  \
+    {"energy-table", .argument = "FILE", .text = &(flags).energy_table,                            \
+     .help = "price energy from this file (see 'teasim energy-table')"}
 #define VIEW_SELECTION_OPTIONS(flags)                                                              \
     {"core", .argument = "N", .count = &(flags).selection.core, .max = UINT32_MAX,                 \
      .help = "only core N, counted from 0"},                                                       \

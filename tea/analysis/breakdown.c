@@ -10,6 +10,7 @@ struct builder {
     const struct profile *profile;
     struct breakdown_query query;
     struct entry *entries;
+    double *row_joules;                  /* of golden's rows; or NULL */
     uint32_t *line_of_location;          /* by line only */
     uint32_t *line_of_instruction;       /* likewise */
     const struct profile_row **last_row; /* that each entry took, so that none takes one twice */
@@ -75,6 +76,8 @@ static void charge(struct builder *builder, const struct profile_row *row, uint3
     if (&builder->profile->samplers[row->sampler] == builder->query.sampler)
         stack_add(&entry->stack, row->signature & ~builder->query.ignored_events,
                   (double)row->weight);
+    if (builder->row_joules && row->sampler == 0)
+        entry->joules += builder->row_joules[row - builder->profile->rows];
     for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
         entry->contention[cause] += (double)row->contention[cause];
 }
@@ -126,6 +129,7 @@ static void scale_and_rank(struct breakdown *breakdown, const struct profile_sam
         struct entry *entry = &breakdown->entries[i];
         stack_divide(&entry->stack, weight_per_cycle);
         entry->self_cycles /= weight_per_cycle;
+        entry->joules *= extrapolation;
         entry->count = round(entry->count * extrapolation);
         for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
             entry->contention[cause] *= extrapolation;
@@ -144,6 +148,7 @@ struct breakdown breakdown_of(const struct scope *scope, struct breakdown_query 
         .profile = profile,
         .query = query,
         .entries = g_new(struct entry, count),
+        .row_joules = query.energy ? energy_of_rows(profile, &scope->prices) : NULL,
         .last_row = g_new0(const struct profile_row *, count),
     };
     for (size_t i = 0; i < count; i++)
@@ -153,6 +158,7 @@ struct breakdown breakdown_of(const struct scope *scope, struct breakdown_query 
     if (query.sampler != golden) add_rows(&builder, scope, query.sampler);
     g_free(builder.line_of_location);
     g_free(builder.line_of_instruction);
+    g_free(builder.row_joules);
     g_free(builder.last_row);
 
     struct breakdown breakdown = {

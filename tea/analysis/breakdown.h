@@ -14,6 +14,7 @@ struct breakdown_query {
     enum grouping by;
     const struct profile_sampler *sampler;
     bool inclusive;          /* a call also counts all that runs beneath it, once if it recurses */
+    bool energy;             /* work out `joules` */
     unsigned ignored_events; /* signature bits to clear */
     const bool *under;       /* or NULL: only the functions flagged here, and their callees */
 };
@@ -24,6 +25,7 @@ struct entry {
     uint32_t instruction; /* one of its own; PROFILE_NONE if the entry is empty */
     /* These are golden's, whatever the sampler. */
     double count; /* instructions executed */
+    double joules;
     double contention[CONTENTION_CAUSES];
 };
 

@@ -31,6 +31,7 @@ static void free_change(void *change) {
 static void add_entry(struct change *change, enum side side, const struct entry *entry) {
     stack_merge(&change->stacks[side], &entry->stack);
     change->instructions[side] += entry->count;
+    change->joules[side] += entry->joules;
 }
 
 static bool add_side(struct difference *difference, enum side side, GHashTable *by_name,
@@ -40,8 +41,9 @@ static bool add_side(struct difference *difference, enum side side, GHashTable *
     if (difference->function &&
         !(under = place_match_functions(profile, difference->function, error)))
         return error_prefix(error, "in the %s run", side == OLD ? "old" : "new");
-    g_auto(Breakdown) functions = breakdown_of(
-        difference->scopes[side], (struct breakdown_query){.by = BY_FUNCTION, .under = under});
+    g_auto(Breakdown) functions =
+        breakdown_of(difference->scopes[side],
+                     (struct breakdown_query){.by = BY_FUNCTION, .energy = true, .under = under});
     for (size_t i = 0; i < functions.ranked_count; i++) {
         const struct entry *entry = functions.ranked[i];
         g_autofree char *name = original_name(place_function(profile, entry->instruction));

@@ -22,6 +22,7 @@ bool scope_has(const struct scope *scope, uint32_t core, uint32_t thread) {
 
 struct scope scope_of(const struct profile *profile, struct selection selection) {
     struct scope scope = {.profile = profile, .selection = selection};
+    energy_table_load(&scope.prices, NULL, NULL);
     const struct profile_sampler *golden = &profile->samplers[0];
     for (const struct profile_row *row = golden->rows; row < golden->rows + golden->row_count;
          row++) {

@@ -2,6 +2,7 @@
 #ifndef TEASIM_TEA_ANALYSIS_SCOPE_H
 #define TEASIM_TEA_ANALYSIS_SCOPE_H
 
+#include "tea/analysis/energy.h"
 #include "tea/profile/profile.h"
 
 #define SELECT_ALL UINT64_MAX
@@ -18,6 +19,7 @@ struct selection {
 struct scope {
     const struct profile *profile;
     struct selection selection;
+    struct energy_table prices; /* the built-in ones, until the caller loads others */
     /* Golden's, and estimates in a sampled run. */
     double cycles, idle_cycles, instructions;
     double contention; /* of the cycles, those that other cores caused */

@@ -39,6 +39,13 @@ static void add_counters(struct summary *summary, const struct scope *scope) {
         if (!scope_has(scope, total->core, total->thread)) continue;
         for (unsigned counter = 0; counter < SINK_COUNTERS; counter++)
             summary->counters[counter] += (double)total->counters[counter] * profile->extrapolation;
+        for (unsigned activity = 0; activity < ENERGY_ACTIVITIES; activity++) {
+            double joules =
+                profile->extrapolation *
+                energy_activity_joules(&scope->prices, activity, total->cycles, total->counters);
+            summary->activity_joules[activity] += joules;
+            summary->joules += joules;
+        }
     }
 }
 

@@ -21,6 +21,7 @@ enum loss {
 struct summary {
     double counters[SINK_COUNTERS];
     double seconds;
+    double joules, activity_joules[ENERGY_ACTIVITIES];
     double states[TEA_STATES];
     struct stack stack;
     double losses[LOSSES];

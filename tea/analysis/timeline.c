@@ -30,6 +30,8 @@ GArray *timeline_of(const struct scope *scope) {
         }
         stack_divide(&moment.stack, PROFILE_CYCLE / profile->extrapolation);
         if (used[slice->core] && slice->cycles > 0) {
+            moment.watts = energy_joules(&scope->prices, slice->cycles, slice->counters) *
+                           (double)profile->run.frequency / (double)slice->cycles;
             g_array_append_val(moments, moment);
         } else {
             clear_moment(&moment);

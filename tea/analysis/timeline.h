@@ -11,6 +11,7 @@
 struct moment {
     const struct profile_slice *slice;
     double start, cycles, instructions;
+    double watts;
     struct stack stack;
 };
 

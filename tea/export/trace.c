@@ -15,6 +15,13 @@ static cJSON *add_event(cJSON *events, const char *phase, const char *name, uint
     return event;
 }
 
+static void add_counter(cJSON *events, const char *name, uint32_t core, double microseconds,
+                        double value) {
+    json_add_number(
+        cJSON_AddObjectToObject(add_event(events, "C", name, core, microseconds), "args"), name,
+        value);
+}
+
 static void add_counters(cJSON *events, const struct moment *moment, double microseconds) {
     uint32_t core = moment->slice->core;
     cJSON *shares = cJSON_AddObjectToObject(
@@ -24,9 +31,8 @@ static void add_counters(cJSON *events, const struct moment *moment, double micr
         json_add_number(shares, cause_style(cause)->name,
                         stack_cycles_caused(&moment->stack, cause) / moment->cycles);
     }
-    cJSON *rate =
-        cJSON_AddObjectToObject(add_event(events, "C", "IPC", core, microseconds), "args");
-    json_add_number(rate, "IPC", moment->instructions / moment->cycles);
+    add_counter(events, "IPC", core, microseconds, moment->instructions / moment->cycles);
+    add_counter(events, "watts", core, microseconds, moment->watts);
 }
 
 static void add_moment(cJSON *events, const struct profile *profile, const struct moment *moment) {

@@ -71,6 +71,7 @@ static void write_summary(FILE *out, const struct scope *scope, const struct pro
     json_add_text(json, "command", profile->run.command);
     json_add_text(json, "preset", profile->run.preset);
     json_add_text(json, "version", profile->run.version);
+    json_add_text(json, "energy_caveat", ENERGY_CAVEAT);
     json_add_number(json, "cores", profile->run.cores);
     cJSON *settings = cJSON_AddObjectToObject(json, "settings");
     for (size_t i = 0; i < profile->setting_count; i++)
@@ -153,11 +154,11 @@ static void push_location(cJSON *row, const struct profile *profile, uint32_t in
     push_text(row, inlined ? inlined : "");
 }
 
-/* Those that ran. */
+/* Those that ran, with their energy in femtojoules. */
 static void write_instructions(FILE *out, const struct scope *scope,
                                const struct profile_sampler *tea) {
     const struct profile *profile = scope->profile;
-    g_auto(Breakdown) golden = breakdown_of(scope, (struct breakdown_query){0});
+    g_auto(Breakdown) golden = breakdown_of(scope, (struct breakdown_query){.energy = true});
     g_auto(Breakdown) sampled = breakdown_of(scope, (struct breakdown_query){.sampler = tea});
     struct list list = list_open(out, "instructions");
     for (uint32_t i = 0; i < profile->instruction_count; i++) {
@@ -172,6 +173,7 @@ static void write_instructions(FILE *out, const struct scope *scope,
         push_stack(row, &entry->stack);
         push_stack(row, &sampled.entries[i].stack);
         push_number(row, entry_contention(entry));
+        push_number(row, round(entry->joules * 1e15));
         list_add(&list, row);
     }
     list_close(&list);
@@ -208,6 +210,7 @@ static void write_timeline(FILE *out, const struct scope *scope) {
         push_number(row, moment->slice->core);
         push_number(row, moment->start);
         push_number(row, moment->instructions);
+        push_number(row, moment->watts);
         push_stack(row, &moment->stack);
         list_add(&list, row);
     }

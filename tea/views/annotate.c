@@ -151,8 +151,8 @@ static void print_records(const struct terminal *terminal, enum table_format for
 
 void annotate_print(const struct terminal *terminal, enum table_format format,
                     const struct scope *scope, const struct annotation *annotation) {
-    g_auto(Breakdown) instructions =
-        breakdown_of(scope, (struct breakdown_query){.sampler = annotation->sampler});
+    g_auto(Breakdown) instructions = breakdown_of(
+        scope, (struct breakdown_query){.sampler = annotation->sampler, .energy = true});
     g_auto(Breakdown) functions = breakdown_of(
         scope, (struct breakdown_query){.by = BY_FUNCTION, .sampler = annotation->sampler});
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();

@@ -40,6 +40,11 @@ static void give_signed(struct table *table, double value) {
     table_string(table, text);
 }
 
+static void give_signed_joules(struct table *table, double joules) {
+    g_autofree char *text = g_strconcat(joules > 0 ? "+" : "", text_si(joules, "J").text, NULL);
+    table_string(table, text);
+}
+
 static void add_cycle_columns(struct table *table) {
     table_add_column(table, (struct table_column){.heading = "old", .kind = TABLE_NUMBER});
     table_add_column(table, (struct table_column){.heading = "new", .kind = TABLE_NUMBER});
@@ -60,9 +65,10 @@ static void print_totals(const struct terminal *terminal, const struct differenc
     terminal_heading(terminal, "%s: %s -> %s cycles (%+.2f%%)", what,
                      text_decimal(total->stacks[OLD].cycles, 0).text,
                      text_decimal(total->stacks[NEW].cycles, 0).text, 100 * change_growth(total));
-    fprintf(terminal->out, "%s -> %s instructions\n",
+    fprintf(terminal->out, "%s -> %s instructions; %s -> %s\n",
             text_decimal(total->instructions[OLD], 0).text,
-            text_decimal(total->instructions[NEW], 0).text);
+            text_decimal(total->instructions[NEW], 0).text, text_si(total->joules[OLD], "J").text,
+            text_si(total->joules[NEW], "J").text);
     g_auto(GStrv) notes = diff_notes(difference);
     for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
 }
@@ -102,12 +108,14 @@ static void print_functions(const struct terminal *terminal, const GPtrArray *ch
     struct table *table = table_create(terminal, TABLE_TEXT, NULL);
     add_cycle_columns(table);
     table_add_column(table, (struct table_column){.heading = "mostly"});
+    table_add_column(table, (struct table_column){.heading = "energy", .kind = TABLE_NUMBER});
     table_add_column(table, (struct table_column){.heading = "function", .kind = TABLE_NAME});
     for (unsigned i = 0; i < MIN(moved, top); i++) {
         const struct change *change = changes->pdata[i];
         g_autofree char *name = place_short_name(change->function, LONGEST_WHOLE_NAME);
         give_cycles(table, change->stacks[OLD].cycles, change->stacks[NEW].cycles);
         table_string(table, cause_style(most_moved(change))->name);
+        give_signed_joules(table, change->joules[NEW] - change->joules[OLD]);
         table_string(table, name);
     }
     table_finish(table);
@@ -130,6 +138,8 @@ static cJSON *summary_json(const struct difference *difference) {
         json_add_number(json, key, total->stacks[side].cycles);
         g_snprintf(key, sizeof key, "%s_instructions", SIDE_NAMES[side]);
         json_add_number(json, key, total->instructions[side]);
+        g_snprintf(key, sizeof key, "%s_energy_joules", SIDE_NAMES[side]);
+        json_add_number(json, key, total->joules[side]);
         g_snprintf(key, sizeof key, "%s_stack", SIDE_NAMES[side]);
         cJSON_AddItemToObject(json, key, stack_json(&total->stacks[side]));
     }
@@ -146,6 +156,8 @@ static void print_records(const struct terminal *terminal, enum table_format for
     table_add_column(table, (struct table_column){.key = "old"});
     table_add_column(table, (struct table_column){.key = "new"});
     table_add_column(table, (struct table_column){.key = "change"});
+    table_add_column(table, (struct table_column){.key = "old_energy_joules"});
+    table_add_column(table, (struct table_column){.key = "new_energy_joules"});
     for (unsigned position = 0; position < CAUSES; position++)
         table_add_column(table, (struct table_column){.key = cause_style(cause_at(position))->name,
                                                       .group = "moved"});
@@ -155,6 +167,8 @@ static void print_records(const struct terminal *terminal, enum table_format for
         table_number(table, change->stacks[OLD].cycles);
         table_number(table, change->stacks[NEW].cycles);
         table_number(table, change_cycles(change));
+        table_number(table, change->joules[OLD]);
+        table_number(table, change->joules[NEW]);
         for (unsigned position = 0; position < CAUSES; position++)
             table_number(table, cause_change(change, cause_at(position)));
     }

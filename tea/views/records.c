@@ -156,6 +156,7 @@ void records_add_costs(const struct records *records) {
     records_add_number(records, "count");
     records_add_number(records, "cycles");
     records_add_number(records, "share");
+    records_add_number(records, "energy_joules");
     if (records->contention) records_add_number(records, "contention_cycles");
     for (unsigned cause = 0; cause < CONTENTION_CAUSES && records->contention; cause++)
         table_add_column(records->table, (struct table_column){.key = contention_name(cause),
@@ -168,6 +169,7 @@ void records_give_costs(const struct records *records, const struct scope *scope
     table_number(records->table, entry->count);
     table_number(records->table, entry->stack.cycles);
     table_number(records->table, scope_share(scope, entry->stack.cycles));
+    table_number(records->table, entry->joules);
     if (records->contention) table_number(records->table, entry_contention(entry));
     for (unsigned cause = 0; cause < CONTENTION_CAUSES && records->contention; cause++)
         table_number(records->table, entry->contention[cause]);

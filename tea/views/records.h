@@ -29,7 +29,7 @@ void records_give_place(const struct records *records, const struct breakdown *b
 void records_add_stack(const struct records *records, const char *key, const char *prefix);
 void records_give_stack(const struct records *records, const struct stack *stack);
 
-/* An entry's count, cycles, share, contention and stack. */
+/* An entry's count, cycles, share, energy, contention and stack. */
 void records_add_costs(const struct records *records);
 void records_give_costs(const struct records *records, const struct scope *scope,
                         const struct entry *entry);

@@ -82,6 +82,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
     add_heading(table, inclusive ? "total" : "share", TABLE_SHARE, true);
     add_heading(table, "self", TABLE_SHARE, inclusive);
     add_heading(table, "cycles", TABLE_NUMBER, true);
+    add_heading(table, "energy", TABLE_NUMBER, true);
     add_heading(table, "executed", TABLE_NUMBER, wide && !inclusive);
     add_heading(table, "others", TABLE_SHARE, scope->contention > 0);
     add_heading(table, "stack", TABLE_STRING, true);
@@ -93,6 +94,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
         table_number(table, scope_share(scope, entry->stack.cycles));
         table_number(table, scope_share(scope, entry->self_cycles));
         table_number(table, entry->stack.cycles);
+        table_string(table, text_si(entry->joules, "J").text);
         table_number(table, entry->count);
         table_number(table, scope_share(scope, entry_contention(entry)));
         bars_add(&bars, table, &entry->stack);
@@ -150,6 +152,7 @@ static void print_records(const struct terminal *terminal, enum table_format for
 
 void report_print(const struct terminal *terminal, enum table_format format,
                   const struct scope *scope, struct breakdown_query query, uint64_t top) {
+    query.energy = true;
     g_auto(Breakdown) breakdown = breakdown_of(scope, query);
     size_t count = MIN(top, breakdown.ranked_count);
     if (format == TABLE_TEXT) {

@@ -11,7 +11,7 @@
 #include <math.h>
 
 enum { OF_NOTHING = -1, OF_CYCLES = -2, STACK_BAR_WIDTH = 30 };
-static const double LEAST_PRINTED_SIGNATURE = 0.0005;
+static const double LEAST_PRINTED_SIGNATURE = 0.0005, LEAST_PRINTED_ACTIVITY = 0.03;
 
 /* The counters that text shows, each with what it is a share of. */
 static const struct {
@@ -170,6 +170,26 @@ static void print_contention(const struct terminal *terminal, const struct scope
     findings_print_conflicts(terminal, scope);
 }
 
+static double watts(const struct summary *summary) {
+    return summary->seconds > 0 ? summary->joules / summary->seconds : 0;
+}
+
+static void print_energy(const struct terminal *terminal, const struct summary *summary) {
+    FILE *out = terminal->out;
+    print_section(terminal, "Energy");
+    fprintf(out, "%14s  in all\n", text_si(summary->joules, "J").text);
+    fprintf(out, "%14s  mean power\n", text_si(watts(summary), "W").text);
+    fprintf(out, "%14s  energy-delay product\n",
+            text_si(summary->joules * summary->seconds, "J s").text);
+    for (unsigned activity = 0; activity < ENERGY_ACTIVITIES; activity++) {
+        double joules = summary->activity_joules[activity];
+        if (joules > LEAST_PRINTED_ACTIVITY * summary->joules)
+            fprintf(out, "%14s  %6s  %s\n", text_si(joules, "J").text,
+                    text_percent(joules / summary->joules).text, energy_activity_name(activity));
+    }
+    terminal_paragraph(terminal, "", ENERGY_CAVEAT);
+}
+
 static void print_text(const struct terminal *terminal, const struct scope *scope) {
     FILE *out = terminal->out;
     struct summary summary = summary_of(scope);
@@ -190,6 +210,7 @@ static void print_text(const struct terminal *terminal, const struct scope *scop
     for (unsigned use = 0; use < SLOT_USES; use++)
         fprintf(out, "%22s  %-16s %s\n", text_percent(summary.slots[use]).text,
                 SLOT_TERMS[use].name, SLOT_TERMS[use].meaning);
+    print_energy(terminal, &summary);
     summary_clear(&summary);
 }
 
@@ -224,6 +245,13 @@ cJSON *stat_json(const struct scope *scope) {
     for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
         json_add_number(contention, contention_name(cause), summary.contention[cause]);
     cJSON_AddItemToObject(json, "contended_lines", findings_conflicts_json(scope));
+
+    json_add_number(json, "energy_joules", summary.joules);
+    json_add_number(json, "power_watts", watts(&summary));
+    json_add_number(json, "energy_delay", summary.joules * summary.seconds);
+    cJSON *energy = cJSON_AddObjectToObject(json, "energy");
+    for (unsigned activity = 0; activity < ENERGY_ACTIVITIES; activity++)
+        json_add_number(energy, energy_activity_name(activity), summary.activity_joules[activity]);
     summary_clear(&summary);
     return json;
 }

@@ -97,6 +97,22 @@ static void the_summary_splits_stalls_and_slots(void **state) {
     summary_clear(&summary);
 }
 
+static void energy_sums_to_the_runs_in_every_grouping(void **state) {
+    ((struct profile *)*state)->run.represented_instructions = 300;
+    struct scope scope = example_scope(*state);
+    scope.prices = (struct energy_table){{[ENERGY_STATIC] = 2e12, [ENERGY_RENAME] = 1e12}};
+    struct summary summary = summary_of(&scope);
+    assert_near(summary.joules, 3 * (2 * 1000 + 300));
+    summary_clear(&summary);
+    for (enum grouping by = 0; by <= BY_CORE; by++) {
+        g_auto(Breakdown) places =
+            breakdown_of(&scope, (struct breakdown_query){.by = by, .energy = true});
+        double joules = 0;
+        for (size_t i = 0; i < places.ranked_count; i++) joules += places.ranked[i]->joules;
+        assert_near(joules, summary.joules);
+    }
+}
+
 static void a_missed_function_says_what_there_is(void **state) {
     struct error error;
     assert_null(place_match_functions(*state, "wakl", &error));
@@ -113,6 +129,7 @@ int main(void) {
         example_test(error_is_the_share_of_cycles_misplaced),
         example_test(noise_follows_its_definition),
         example_test(the_summary_splits_stalls_and_slots),
+        example_test(energy_sums_to_the_runs_in_every_grouping),
         example_test(a_missed_function_says_what_there_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

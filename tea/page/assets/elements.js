@@ -19,6 +19,9 @@ function withUnit(value, unit) {
   return `${value < 999.5 ? value.toPrecision(3) : whole(value)} ${prefixes[steps]}${unit}`;
 }
 
+const joules = (value) => withUnit(value, "J");
+const watts = (value) => withUnit(value, "W");
+
 // make("td.code", {title: "..."}, child, ...). The properties may be left out.
 function make(selector, ...children) {
   const [tag, ...classes] = selector.split(".");

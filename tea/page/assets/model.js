@@ -65,9 +65,10 @@ function cyclesCaused(stack, cause) {
 
 // What several instructions cost together.
 function totalOf(members) {
-  const total = { members, cycles: 0, count: 0, contention: 0 };
+  const total = { members, cycles: 0, count: 0, contention: 0, joules: 0 };
   for (const member of members) {
     total.cycles += member.cycles;
+    total.joules += member.joules;
     total.count += member.count;
     total.contention += member.contention;
   }
@@ -94,12 +95,13 @@ const functions = readRows("functions").map(([name, brief, object, inclusive]) =
 }));
 
 const instructions = readRows("instructions").map((row) => {
-  const [owner, address, text, file, line, inlined, count, golden, tea, contention] = row;
+  const [owner, address, text, file, line, inlined, count, golden, tea, contention, energy] = row;
   const instruction = {
     owner: functions[owner],
     file: files[file],
     cycles: cyclesIn(golden),
     teaCycles: cyclesIn(tea),
+    joules: energy * 1e-15,
     address, text, line, inlined, count, golden, tea, contention,
   };
   instruction.owner.members.push(instruction);

@@ -39,7 +39,7 @@ function costColumns(items, stackOfItem) {
 function fillPane(pane, columns, items, rowBefore) {
   const rows = items.map((item) => Object.assign(tableRow(columns, item), { item }));
   const divider = (text) =>
-    make("tr", make("td"), make("td"), make("td.faint", { colSpan: 2, title: text }, text));
+    make("tr", make("td"), make("td"), make("td.faint", { colSpan: 3, title: text }, text));
   const all = rows.flatMap((row) => (rowBefore(row.item) ? [divider(rowBefore(row.item)), row] : row));
   pane.replaceChildren(plainTable(columns, all));
   return rows;
@@ -50,6 +50,7 @@ function listLines(owner) {
   byId("source-lines").hidden = lines.length === 0;
   const columns = [
     ...costColumns(lines, (line) => stackOf(line.members)),
+    numberColumn("Energy", "share.wide", (line) => line.joules, (value) => value && joules(value)),
     { heading: "Line", kind: "share.faint", cell: ({ line }) => String(line) },
     { heading: "Source", kind: "code", cell: ({ file, line }) => file.lines.get(line) },
   ];

@@ -9,6 +9,7 @@ function showTotals() {
     ["IPC", ratio(executed, cycles) || "0"],
     ["Lost to memory", share(summary.memory_stall_cycles)],
     summary.cores > 1 && ["Lost to other cores", share(summary.contention_cycles)],
+    [`Energy (${watts(summary.power_watts)})`, about + joules(summary.energy_joules)],
     [`TEA's error (noise ${percent(accuracy.noise)})`, percent(accuracy.error.tea.instruction)],
   ];
   const notes = [...summary.notes, summary.warning].filter((note) => note);
@@ -86,5 +87,8 @@ function showCounters() {
       valueList(`Error from ${whole(accuracy.samples)} samples`, accuracy.error,
         (error) => percent(error.instruction))),
     valueList("Counters", summary.counters, whole),
-    valueList("Machine", { ...machine, ...summary.settings }, String));
+    make("div",
+      valueList("Energy", summary.energy, joules),
+      make("p.hint", summary.energy_caveat),
+      valueList("Machine", { ...machine, ...summary.settings }, String)));
 }

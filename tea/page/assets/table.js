@@ -80,5 +80,6 @@ function shareColumn(heading, key, kind = "share") {
 
 function extraColumns() {
   const contention = shareColumn("Others", (item) => item.contention, "share.wide");
-  return summary.contention_cycles > 0 ? [contention] : [];
+  const energy = numberColumn("Energy", "number.wide", (item) => item.joules, joules);
+  return summary.contention_cycles > 0 ? [energy, contention] : [energy];
 }

@@ -20,7 +20,8 @@ function track(moments, layers, kind) {
     const box = svg.getBoundingClientRect();
     const cycle = (end * (event.clientX - box.left)) / box.width;
     const moment = moments.find(({ start, cycles }) => cycle < start + cycles) ?? last;
-    const title = `From cycle ${whole(moment.start)}: IPC ${moment.ipc.toFixed(2)}`;
+    const rates = `IPC ${moment.ipc.toFixed(2)}, ${watts(moment.power)}`;
+    const title = `From cycle ${whole(moment.start)}: ${rates}`;
     return [make("b", title), ...describeStack(moment.stack)];
   });
   return svg;
@@ -42,9 +43,9 @@ function rateTrack(moments, name, rate, format) {
 }
 
 function showTimeline() {
-  const all = readRows("timeline").map(([core, start, executed, packed]) => {
+  const all = readRows("timeline").map(([core, start, executed, power, packed]) => {
     const cycles = cyclesIn(packed) || 1;
-    return { core, start, cycles, ipc: executed / cycles, stack: unpack(packed) };
+    return { core, start, cycles, power, ipc: executed / cycles, stack: unpack(packed) };
   });
   for (const [core, moments] of groupBy(all, (moment) => moment.core)) {
     const end = moments.at(-1).start + moments.at(-1).cycles;
@@ -54,6 +55,7 @@ function showTimeline() {
       make("h3", summary.cores > 1 ? `All that ran on core ${core}` : "Share of the cycles"),
       stackTrack(moments),
       make("div.ticks", ticks.map((tick) => make("span", tick))),
-      ...rateTrack(moments, "IPC", (moment) => moment.ipc, (ipc) => ipc.toFixed(2)));
+      ...rateTrack(moments, "IPC", (moment) => moment.ipc, (ipc) => ipc.toFixed(2)),
+      ...rateTrack(moments, "Power", (moment) => moment.power, watts));
   }
 }
