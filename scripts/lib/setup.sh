@@ -83,6 +83,7 @@ compile() {
 }
 
 # build_teasim [MODEL...]: builds build/teasim and the workloads, with at least those core models.
+# shellcheck disable=SC2120 # The models are optional.
 build_teasim() {
     local models model
     models=$(sed -n 's/^TEASIM_MODELS:[A-Z]*=//p' "$root/build/CMakeCache.txt" 2>/dev/null || true)
@@ -92,4 +93,13 @@ build_teasim() {
     install_packages build
     configure "$root/build" -DTEASIM_MODELS="$models"
     compile "$root/build" teasim workloads
+}
+
+# python_with MODULE: prints a Python that has it. A version manager's may hide the system's.
+python_with() {
+    local python
+    for python in python3 /usr/bin/python3; do
+        "$python" -c "import $1" 2>/dev/null && echo "$python" && return
+    done
+    die "no python3 has $1"
 }
