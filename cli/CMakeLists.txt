@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c sweep/*.c)
 get_property(libraries GLOBAL PROPERTY TEASIM_LIBRARIES)
 
 add_executable(teasim ${sources})
