@@ -23,6 +23,7 @@ add_subdirectory(sim)
 add_subdirectory(profiler)
 add_subdirectory(cli)
 add_subdirectory(workloads)
+add_subdirectory(packaging)
 
 if(TEASIM_TESTS)
   enable_testing()
