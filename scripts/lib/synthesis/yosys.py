@@ -39,8 +39,9 @@ def find() -> str:
 
 def synthesize(yosys: str, preset: str, commands: list[str], *, tea: bool, sampler: bool) -> None:
     """Runs `commands` on the flattened core, whose ports are all the design's own."""
-    read = (f"read_slang -D SYNTHESIS --unroll-limit 100000 --top teasim_core -G WithTea={tea:d} "
-            f"-G WithSampler={sampler:d} rtl/pkg/presets/{preset}/preset_pkg.sv -f rtl/core.f")
+    read = ("read_slang --no-proc -D SYNTHESIS --unroll-limit 100000 --top teasim_core "
+            f"-G WithTea={tea:d} -G WithSampler={sampler:d} "
+            f"rtl/pkg/presets/{preset}/preset_pkg.sv -f rtl/core.f")
     script = "; ".join([read, "proc -norom", *commands])
     result = subprocess.run([yosys, "-q", "-p", script], cwd=ROOT, capture_output=True, text=True)
     if result.returncode != 0:
