@@ -4,6 +4,7 @@ project(teasim VERSION 0.1.0 LANGUAGES C CXX
 
 option(TEASIM_TESTS "Build the tests" OFF)
 option(TEASIM_WERROR "Treat warnings in the source as errors" OFF)
+option(TEASIM_COVERAGE "Count the lines that run, in the C code and the +assert cores" OFF)
 option(TEASIM_SANITIZE "Build the C code with ASan and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

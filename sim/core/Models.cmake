@@ -22,7 +22,7 @@ if(models MATCHES "[+]trace")
   list(APPEND runtime verilated_fst_c.cpp)
   target_link_libraries(teasim_core PUBLIC ZLIB::ZLIB)
 endif()
-if(TEASIM_VERILATOR_FLAGS MATCHES "--coverage")
+if(TEASIM_COVERAGE)
   list(APPEND runtime verilated_cov.cpp)
 endif()
 list(TRANSFORM runtime PREPEND ${VERILATOR_ROOT}/include/)
@@ -45,6 +45,9 @@ function(teasim_add_model name symbol_variable)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${id})
 
   set(flags_assert --assert)
+  if(TEASIM_COVERAGE)
+    list(APPEND flags_assert --coverage-line)
+  endif()
   set(flags_trace --trace-fst --trace-structs --trace-max-array 64)
   set(flags_notea -GWithTea=0)
   add_custom_command(
@@ -86,5 +89,8 @@ using Preset = V${id}_preset_pkg;
     MODEL_SYMBOL=${id} MODEL_NAME="${name}" MODEL_PRESET="${preset}"
     MODEL_ASSERTIONS=$<STREQUAL:${flavour},assert> MODEL_WAVES=$<STREQUAL:${flavour},trace>
     MODEL_TEA=$<NOT:$<STREQUAL:${flavour},notea>>)
+  if(TEASIM_COVERAGE AND flavour STREQUAL "assert")
+    target_compile_definitions(${id}_shim PRIVATE MODEL_COVERAGE="${PROJECT_BINARY_DIR}/rtl-counts")
+  endif()
   set(${symbol_variable} ${id} PARENT_SCOPE)
 endfunction()

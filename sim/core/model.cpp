@@ -12,6 +12,10 @@
 #if MODEL_WAVES
 #include <verilated_fst_c.h>
 #endif
+#ifdef MODEL_COVERAGE
+#include <random>
+#include <verilated_cov.h>
+#endif
 
 namespace {
 
@@ -40,6 +44,13 @@ class Model final : public core {
         top.rst_ni = 1;
         read_outputs();
     }
+
+#ifdef MODEL_COVERAGE
+    ~Model() {
+        const std::string path = MODEL_COVERAGE "/" + std::to_string(std::random_device()());
+        context.coveragep()->write(path.c_str());
+    }
+#endif
 
     bool open_waves([[maybe_unused]] const char *path) {
 #if MODEL_WAVES
