@@ -1,5 +1,7 @@
 #include "cli/run_options.h"
 
+#include "cli/output_file.h"
+
 #include <string.h>
 
 /* The options that need more than storing. */
@@ -11,12 +13,6 @@ struct raw_options {
 
 static unsigned length_of(const GPtrArray *list) {
     return list ? list->len : 0;
-}
-
-static const char *const *terminate(GPtrArray *list) {
-    if (!list) return NULL;
-    g_ptr_array_add(list, NULL);
-    return (const char *const *)list->pdata;
 }
 
 static bool read_periods(const char *text, struct recorder_options *recorder, struct error *error) {
@@ -84,28 +80,6 @@ static bool read_programs(const struct raw_options *raw, char **arguments,
     return true;
 }
 
-static bool read_symbol_options(struct run_options *options, struct error *error) {
-    for (unsigned i = 0; i < length_of(options->debug_dirs); i++)
-        if (!g_file_test(options->debug_dirs->pdata[i], G_FILE_TEST_IS_DIR))
-            return error_set(error, "--debug-dir: %s is not a directory",
-                             (const char *)options->debug_dirs->pdata[i]);
-    for (unsigned i = 0; i < length_of(options->source_maps); i++)
-        if (!strchr(options->source_maps->pdata[i], '='))
-            return error_set(error, "--source-map: '%s' is not of the form OLD=NEW",
-                             (const char *)options->source_maps->pdata[i]);
-    options->profiler.recorder.symbols.debug_dirs = terminate(options->debug_dirs);
-    options->profiler.recorder.symbols.source_maps = terminate(options->source_maps);
-    return true;
-}
-
-/* Either may be NULL, or name a file that does not exist yet. */
-static bool name_one_file(const char *a, const char *b) {
-    if (!a || !b) return false;
-    g_autofree char *first = g_canonicalize_filename(a, NULL);
-    g_autofree char *second = g_canonicalize_filename(b, NULL);
-    return strcmp(first, second) == 0 || is_same_file(a, b);
-}
-
 bool run_options_protect(const struct run_options *options, const char *input, const char *what,
                          struct error *error) {
     const char *const outputs[][2] = {{"-o", options->output},
@@ -136,7 +110,8 @@ static bool interpret(const struct raw_options *raw, char **arguments, struct ru
     if (raw->periods && !read_periods(raw->periods, &options->profiler.recorder, error))
         return error_prefix(error, "--period");
     if (!read_settings(raw, options, error) || !read_programs(raw, arguments, options, error) ||
-        !read_symbol_options(options, error) || !check_outputs(options, error))
+        !symbol_flags_resolve(&options->symbols, &options->profiler.recorder.symbols, error) ||
+        !check_outputs(options, error))
         return false;
     machine->model = profiler_find_model(raw->core, traced, error);
     return machine->model != NULL;
@@ -181,10 +156,7 @@ static bool parse(const struct command *command, char **words, struct raw_option
          .help = "write the first core's signals as FST waves"},
         {"window", .argument = "FROM:TO", .text = &raw->window,
          .help = "the cycles for those two (default: all)"},
-        {"debug-dir", .argument = "DIR", .list = &options->debug_dirs,
-         .help = "where separate debug files are (repeatable)"},
-        {"source-map", .argument = "OLD=NEW", .list = &options->source_maps,
-         .help = "where sources have moved to (repeatable)"},
+        SYMBOL_FLAG_OPTIONS(options->symbols),
         {0},
     };
     return command_parse(command, table, words, status);
@@ -210,6 +182,5 @@ bool run_options_parse(const struct command *command, char **words, struct run_o
 void run_options_clear(struct run_options *options) {
     guest_flags_clear(&options->guest);
     for (size_t i = 0; i < MACHINE_MAX_CORES; i++) g_strfreev(options->co_runners[i]);
-    g_clear_pointer(&options->debug_dirs, g_ptr_array_unref);
-    g_clear_pointer(&options->source_maps, g_ptr_array_unref);
+    symbol_flags_clear(&options->symbols);
 }

@@ -3,6 +3,7 @@
 #define TEASIM_CLI_RUN_OPTIONS_H
 
 #include "cli/guest_options.h"
+#include "cli/symbol_options.h"
 #include "profiler/profiler.h"
 
 /* Starts as zeros, and must stay where it is. */
@@ -14,7 +15,7 @@ struct run_options {
     /* What `profiler` points to. */
     struct guest_options programs[MACHINE_MAX_CORES];
     GStrv co_runners[MACHINE_MAX_CORES];
-    GPtrArray *debug_dirs, *source_maps;
+    struct symbol_flags symbols;
 };
 
 /* Returns false if the command is to return `*status` at once, as command_parse() does. */

@@ -1,9 +1,9 @@
 #include "cli/view_options.h"
 
 #include "cli/guest_options.h"
+#include "cli/output_file.h"
 #include "tea/views/preface.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -51,36 +51,12 @@ uint64_t view_top(const struct view_flags *flags, uint64_t screenful) {
     return flags->top ? flags->top : UINT64_MAX;
 }
 
-static bool save(const char *path, const char *bytes, size_t size, struct error *error) {
-    /* A device or a pipe is written to, since renaming a file over it would destroy it. */
-    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
-        (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))) {
-        FILE *out = fopen(path, "we");
-        bool written = out && fwrite(bytes, 1, size, out) == size;
-        if (out && fclose(out) == 0 && written) return true;
-        return error_set(error, "cannot write %s: %s", path, g_strerror(errno));
-    }
-    g_autoptr(GError) failure = NULL;
-    if (g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                 &failure))
-        return true;
-    const char *reason = g_strrstr(failure->message, ": ");
-    return error_set(error, "cannot write %s: %s", path, reason ? reason + 2 : failure->message);
-}
-
 bool view_write_file(const struct view *view, const char *path, view_writer *write,
                      struct error *error) {
-    if (strcmp(path, "-") == 0) {
-        write(stdout, &view->scope, view->sampler);
-        return true;
-    }
-    if (is_same_file(path, view->path))
+    if (strcmp(path, "-") != 0 && is_same_file(path, view->path))
         return error_set(error, "-o %s would overwrite the profile", path);
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&bytes, &size);
-    if (memory) write(memory, &view->scope, view->sampler);
-    if (!memory || fclose(memory) != 0)
-        return error_set(error, "cannot write %s: out of memory", path);
-    return save(path, bytes, size, error);
+    struct output_file file;
+    if (!output_file_open(&file, path, error)) return false;
+    write(file.out, &view->scope, view->sampler);
+    return output_file_close(&file, error);
 }
