@@ -42,7 +42,8 @@ static size_t merge_close_knots(struct knot *knots, size_t count) {
 
 /* The factor of knot `row`'s value in the change of slope at the inner knot `at`. */
 static double bend_factor(const struct knot *knots, size_t at, size_t row) {
-    const double left = 1 / (knots[at].x - knots[at - 1].x), right = 1 / (knots[at + 1].x - knots[at].x);
+    const double left = 1 / (knots[at].x - knots[at - 1].x),
+                 right = 1 / (knots[at + 1].x - knots[at].x);
     if (row == at) return -left - right;
     return row < at ? left : right;
 }
@@ -57,7 +58,8 @@ static void set_up_equations(struct knot *knots, size_t count) {
             const double factor = bend_factor(knots, i, row);
             knot->curvature += factor * knots[row].y;
             for (size_t other = i; other <= row + 1 && other + 1 < count; other++) {
-                knot->band[other - i] += PENALTY * factor * bend_factor(knots, other, row) / knots[row].weight;
+                knot->band[other - i] +=
+                    PENALTY * factor * bend_factor(knots, other, row) / knots[row].weight;
             }
         }
     }
@@ -68,7 +70,8 @@ static void solve_equations(struct knot *knots, size_t count) {
     for (size_t i = 1; i + 1 < count; i++) {
         for (size_t below = 1; below <= 2 && i + below + 1 < count; below++) {
             const double factor = knots[i].band[below] / knots[i].band[0];
-            for (size_t k = below; k <= 2; k++) knots[i + below].band[k - below] -= factor * knots[i].band[k];
+            for (size_t k = below; k <= 2; k++)
+                knots[i + below].band[k - below] -= factor * knots[i].band[k];
             knots[i + below].curvature -= factor * knots[i].curvature;
         }
     }
@@ -84,7 +87,8 @@ static void solve_equations(struct knot *knots, size_t count) {
 static void smooth_values(struct knot *knots, size_t count) {
     for (size_t i = 1; i + 1 < count; i++) {
         for (size_t row = i - 1; row <= i + 1; row++) {
-            knots[row].y -= PENALTY * bend_factor(knots, i, row) * knots[i].curvature / knots[row].weight;
+            knots[row].y -=
+                PENALTY * bend_factor(knots, i, row) * knots[i].curvature / knots[row].weight;
         }
     }
 }
@@ -92,12 +96,14 @@ static void smooth_values(struct knot *knots, size_t count) {
 static double spline_between(const struct knot *left, const struct knot *right, double x) {
     const double span = right->x - left->x, b = (x - left->x) / span, a = 1 - b;
     return a * left->y + b * right->y +
-           span * span / 6 * ((a * a - 1) * a * left->curvature + (b * b - 1) * b * right->curvature);
+           span * span / 6 *
+               ((a * a - 1) * a * left->curvature + (b * b - 1) * b * right->curvature);
 }
 
 void curve_fit(const struct curve_sample *samples, size_t count, double curve[CURVE_POINTS]) {
     g_autofree struct knot *knots = g_new(struct knot, count + 2);
-    for (size_t i = 0; i < count; i++) knots[i] = (struct knot){samples[i].x, samples[i].y, .weight = 1};
+    for (size_t i = 0; i < count; i++)
+        knots[i] = (struct knot){samples[i].x, samples[i].y, .weight = 1};
     knots[count++] = (struct knot){0, 0, .weight = 1};
     knots[count++] = (struct knot){1, 1, .weight = 1};
     count = merge_close_knots(knots, count);

@@ -29,7 +29,8 @@ static double quantity_of(const struct folding *folding, enum fold_quantity quan
     case FOLD_INSTRUCTIONS: return (double)progress->instructions;
     case FOLD_JOULES: return energy_joules(folding->prices, progress->cycles, counters);
     case FOLD_BRANCH_MISSES: return (double)counters[COUNTER_BRANCH_MISSES];
-    case FOLD_L1D_MISSES: return (double)(counters[COUNTER_L1D_LOAD_MISSES] + counters[COUNTER_L1D_STORE_MISSES]);
+    case FOLD_L1D_MISSES:
+        return (double)(counters[COUNTER_L1D_LOAD_MISSES] + counters[COUNTER_L1D_STORE_MISSES]);
     case FOLD_DTLB_MISSES: return (double)counters[COUNTER_DTLB_MISSES];
     default: return (double)counters[COUNTER_LLC_MISSES];
     }
@@ -56,7 +57,8 @@ static void bound_lengths(struct folding *folding) {
 }
 
 static bool counts(const struct folding *folding, uint32_t thread, double cycles) {
-    return thread == folding->fold->thread && cycles >= folding->shortest && cycles <= folding->longest;
+    return thread == folding->fold->thread && cycles >= folding->shortest &&
+           cycles <= folding->longest;
 }
 
 static void average_instances(struct folding *folding) {
@@ -88,7 +90,8 @@ static void place_samples(struct folding *folding) {
         const struct profile_instance *instance = &profile->instances[source->instance];
         const double cycles = (double)instance->total.cycles;
         const struct placed_sample sample = {(double)source->since_entry.cycles / cycles, source};
-        if (counts(folding, instance->thread, cycles)) g_array_append_val(folding->fold->samples, sample);
+        if (counts(folding, instance->thread, cycles))
+            g_array_append_val(folding->fold->samples, sample);
     }
     g_array_sort(folding->fold->samples, compare_samples);
 }
@@ -108,9 +111,10 @@ static char *find_problem(const struct fold *fold) {
     const char *region = fold->profile->run.region;
     const size_t calls = fold->instances + fold->outliers;
     if (calls < FOLD_MIN_INSTANCES) {
-        return g_strdup_printf("too few instances to fold: %s returned %zu time%s, and folding needs "
-                               "at least %d; run longer, or choose a function that is called more often",
-                               region, calls, calls == 1 ? "" : "s", FOLD_MIN_INSTANCES);
+        return g_strdup_printf(
+            "too few instances to fold: %s returned %zu time%s, and folding needs "
+            "at least %d; run longer, or choose a function that is called more often",
+            region, calls, calls == 1 ? "" : "s", FOLD_MIN_INSTANCES);
     }
     const struct profile_sampler *tea = profile_find_sampler(fold->profile, SOURCE_TEA, 0);
     const double count = fold->samples->len, measured = fold->cycles * (double)fold->instances;
@@ -119,15 +123,17 @@ static char *find_problem(const struct fold *fold) {
     const double chance_gap = count < FOLD_MIN_SAMPLES ? log(due) / due : log(count) / count;
     if (due >= FOLD_MIN_SAMPLES && !tea->jitter && gap > LOCKED_GAP &&
         gap > LOCKED_GAP_OVER_CHANCE * chance_gap) {
-        return g_strdup_printf("the period of %" PRIu64 " cycles has locked on to %s, which takes %.0f: a "
+        return g_strdup_printf("the period of %" PRIu64
+                               " cycles has locked on to %s, which takes %.0f: a "
                                "stretch of %.0f%% of it was never sampled; run again with --jitter",
                                tea->period, region, fold->cycles, 100 * gap);
     }
     if (count < FOLD_MIN_SAMPLES) {
-        return g_strdup_printf("too few samples to fold: %.0f fell in %zu instances of %s, and folding "
-                               "needs at least %d; run longer, or with --period %.0f",
-                               count, fold->instances, region, FOLD_MIN_SAMPLES,
-                               fmax(1, floor(measured / (10 * FOLD_MIN_SAMPLES))));
+        return g_strdup_printf(
+            "too few samples to fold: %.0f fell in %zu instances of %s, and folding "
+            "needs at least %d; run longer, or with --period %.0f",
+            count, fold->instances, region, FOLD_MIN_SAMPLES,
+            fmax(1, floor(measured / (10 * FOLD_MIN_SAMPLES))));
     }
     return NULL;
 }
@@ -140,7 +146,8 @@ static void fit_quantity(const struct folding *folding, enum fold_quantity quant
     size_t count = 0;
     for (size_t i = 0; i < fold->samples->len; i++) {
         const struct placed_sample *sample = sample_at(fold, i);
-        const struct profile_instance *instance = &folding->profile->instances[sample->source->instance];
+        const struct profile_instance *instance =
+            &folding->profile->instances[sample->source->instance];
         const double total = quantity_of(folding, quantity, &instance->total);
         const double so_far = quantity_of(folding, quantity, &sample->source->since_entry);
         if (total > 0) points[count++] = (struct curve_sample){sample->x, so_far / total};
@@ -156,7 +163,8 @@ static void sum_exact_curve(const struct folding *folding, enum fold_quantity qu
     for (size_t first = 0; first < profile->curve_point_count; first += PROFILE_CURVE_STEPS) {
         const struct profile_curve_point *band = &profile->curve_points[first];
         const double cycles = (double)band[PROFILE_CURVE_STEPS - 1].sum.cycles / band->instances;
-        if (all ? band->thread != folding->fold->thread : !counts(folding, band->thread, cycles)) continue;
+        if (all ? band->thread != folding->fold->thread : !counts(folding, band->thread, cycles))
+            continue;
         for (size_t step = 0; step < PROFILE_CURVE_STEPS; step++) {
             exact[step + 1] += quantity_of(folding, quantity, &band[step].sum);
         }
@@ -198,15 +206,16 @@ struct stack fold_stack(const struct fold *fold, double from, double to) {
     const size_t first = first_sample_from(fold, from), end = first_sample_from(fold, to);
     struct stack stack = {0};
     for (size_t i = first; i < end; i++) {
-        stack_add(&stack, sample_at(fold, i)->source->signature, (to - from) * fold->cycles / (double)(end - first));
+        stack_add(&stack, sample_at(fold, i)->source->signature,
+                  (to - from) * fold->cycles / (double)(end - first));
     }
     return stack;
 }
 
 /* Numbers the distinct lines that it is shown from 0. Code without lines goes by `block`s of
  * addresses within its function. */
-static unsigned number_line(GHashTable *numbers, const struct profile *profile, uint32_t instruction,
-                            uint64_t block) {
+static unsigned number_line(GHashTable *numbers, const struct profile *profile,
+                            uint32_t instruction, uint64_t block) {
     const uint32_t location = place_own_location(profile, instruction);
     const struct profile_instruction *at = &profile->instructions[instruction];
     char *key = location == PROFILE_NONE
@@ -226,7 +235,8 @@ static int compare_lines(const void *left, const void *right) {
 }
 
 static void find_lines(const struct fold *fold, struct fold_phase *phase) {
-    const size_t first = first_sample_from(fold, phase->from), end = first_sample_from(fold, phase->to);
+    const size_t first = first_sample_from(fold, phase->from),
+                 end = first_sample_from(fold, phase->to);
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(struct fold_line));
     for (size_t i = first; i < end; i++) {
@@ -249,7 +259,8 @@ static void find_phases(struct fold *fold) {
     for (size_t i = 0; i < fold->samples->len; i++) {
         const struct profile_fold_sample *source = sample_at(fold, i)->source;
         samples[i].x = sample_at(fold, i)->x;
-        samples[i].traits[TRAIT_CODE] = number_line(numbers, fold->profile, source->instruction, BLOCK_BYTES);
+        samples[i].traits[TRAIT_CODE] =
+            number_line(numbers, fold->profile, source->instruction, BLOCK_BYTES);
         samples[i].traits[TRAIT_CAUSE] = signature_cause(source->signature);
     }
     double ends[MAX_PHASES];
@@ -291,23 +302,26 @@ static void free_fold(void *pointer) {
     g_free(fold);
 }
 
-GPtrArray *folds_of(const struct scope *scope, const struct energy_table *prices, struct error *error) {
+GPtrArray *folds_of(const struct scope *scope, struct error *error) {
     const struct profile *profile = scope->profile;
     if (!*profile->run.region) {
         error_set(error, "the run has no region to fold; run it again with --region FUNCTION");
         return NULL;
     }
     g_autofree bool *called = g_new0(bool, profile->thread_count);
-    for (size_t i = 0; i < profile->instance_count; i++) called[profile->instances[i].thread] = true;
+    for (size_t i = 0; i < profile->instance_count; i++)
+        called[profile->instances[i].thread] = true;
     g_autoptr(GPtrArray) folds = g_ptr_array_new_with_free_func(free_fold);
     for (size_t i = 0; i < profile->total_count; i++) {
         const struct profile_total *total = &profile->totals[i];
         if (!called[total->thread] || !scope_has(scope, total->core, total->thread)) continue;
         called[total->thread] = false;
-        g_ptr_array_add(folds, fold_thread(profile, total->thread, prices));
+        g_ptr_array_add(folds, fold_thread(profile, total->thread, &scope->prices));
     }
     if (folds->len > 0) return g_steal_pointer(&folds);
-    error_set(error, "too few instances to fold: no call of %s began and returned while the run was "
-                     "profiled; if it was inlined, mark it noinline", profile->run.region);
+    error_set(error,
+              "too few instances to fold: no call of %s began and returned while the run was "
+              "profiled; if it was inlined, mark it noinline",
+              profile->run.region);
     return NULL;
 }

@@ -4,7 +4,6 @@
 #define TEASIM_TEA_ANALYSIS_FOLD_H
 
 #include "tea/analysis/curve.h"
-#include "tea/analysis/energy.h"
 #include "tea/analysis/phases.h"
 #include "tea/analysis/scope.h"
 #include "tea/analysis/stack.h"
@@ -57,7 +56,7 @@ struct fold {
 
 /* A new array with a struct fold * for each thread in the scope that finished a call. Returns NULL
  * and fills `error` if there is none. */
-GPtrArray *folds_of(const struct scope *scope, const struct energy_table *prices, struct error *error);
+GPtrArray *folds_of(const struct scope *scope, struct error *error);
 
 /* How much of a quantity the mean instance has between two positions. */
 double fold_amount(const struct fold *fold, enum fold_quantity quantity, double from, double to);

@@ -23,7 +23,8 @@ static struct predictor predictor_new(const struct phase_sample *samples, size_t
     size_t values = 1;
     for (size_t i = 0; i < count; i++) values = MAX(values, (size_t)samples[i].traits[trait] + 1);
     const struct predictor predictor = {g_new0(double, values), g_new0(double, values), values};
-    for (size_t i = 0; i < count; i++) predictor.prior[samples[i].traits[trait]] += PRIOR_SAMPLES / (double)count;
+    for (size_t i = 0; i < count; i++)
+        predictor.prior[samples[i].traits[trait]] += PRIOR_SAMPLES / (double)count;
     return predictor;
 }
 
@@ -70,7 +71,8 @@ size_t phases_find(const struct phase_sample *samples, size_t count, double ends
     struct split splits[PHASE_GRID + 1] = {{0}};
     for (unsigned end = 1; end <= PHASE_GRID; end++) splits[end].nats = INFINITY;
     for (unsigned start = 0; start < PHASE_GRID; start++) {
-        if (isfinite(splits[start].nats)) try_phases_from(start, samples, count, predictors, splits);
+        if (isfinite(splits[start].nats))
+            try_phases_from(start, samples, count, predictors, splits);
     }
     for (enum phase_trait trait = 0; trait < PHASE_TRAITS; trait++) {
         g_free(predictors[trait].prior);

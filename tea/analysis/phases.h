@@ -1,12 +1,13 @@
-/* Splits a folded region where its samples start to come from other code, or to meet other events. */
+/* Splits a folded region where its samples start to come from other code, or to meet other events.
+ */
 #ifndef TEASIM_TEA_ANALYSIS_PHASES_H
 #define TEASIM_TEA_ANALYSIS_PHASES_H
 
 #include <stddef.h>
 
 enum {
-    PHASE_GRID = 400,                     /* boundaries lie at multiples of its inverse */
-    PHASE_MIN_STEPS = 12,                 /* 3% of the region */
+    PHASE_GRID = 400,     /* boundaries lie at multiples of its inverse */
+    PHASE_MIN_STEPS = 12, /* 3% of the region */
     MAX_PHASES = PHASE_GRID / PHASE_MIN_STEPS,
 };
 

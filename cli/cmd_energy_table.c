@@ -1,0 +1,27 @@
+#include "cli/command.h"
+#include "tea/analysis/energy.h"
+
+static int energy_table_main(const struct command *command, char **words) {
+    const struct command_option options[] = {{0}};
+    int status = 0;
+    if (!command_parse(command, options, words, &status)) return status;
+
+    struct error error;
+    struct energy_table table;
+    if (!energy_table_load(&table, words[0], &error)) return command_fail(command, &error);
+    energy_table_print(stdout, &table);
+    return 0;
+}
+
+const struct command cmd_energy_table = {
+    .name = "energy-table",
+    .summary = "print the prices of the energy model, as a file to edit",
+    .usage = "[FILE]",
+    .description =
+        "Prints what each activity costs: the defaults, changed by FILE if it is given.\n"
+        "Pass an edited copy to a view with --energy-table; that needs no new run.",
+    .example = "teasim energy-table > prices.ini\n"
+               "teasim stat profile.tea --energy-table prices.ini",
+    .max_operands = 1,
+    .main = energy_table_main,
+};
