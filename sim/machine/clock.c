@@ -1,5 +1,6 @@
 #include "sim/machine/clock.h"
 
+#include "sim/machine/crew.h"
 #include "sim/machine/inspect.h"
 #include "sim/machine/plan.h"
 #include "sim/uncore/chaos.h"
@@ -172,7 +173,10 @@ static inline void run_cycle(struct machine *machine) {
     unsigned count = 0;
     for (unsigned i = 0; i < machine->cpu_count; i++)
         if (begin_cycle(machine, &machine->cpus[i])) awake[count++] = &machine->cpus[i];
-    for (unsigned i = 0; i < count; i++) core_step(awake[i]->core, &awake[i]->inputs);
+    if (count > 1 && machine->crew)
+        crew_step(machine->crew, awake, count);
+    else
+        for (unsigned i = 0; i < count; i++) core_step(awake[i]->core, &awake[i]->inputs);
     for (unsigned i = 0; i < count; i++) end_cycle(machine, awake[i]);
     machine->now++;
 }

@@ -1,5 +1,6 @@
 #include "sim/machine/checker.h"
 #include "sim/machine/clock.h"
+#include "sim/machine/crew.h"
 #include "sim/machine/events.h"
 #include "sim/machine/fast_forward.h"
 #include "sim/machine/host.h"
@@ -100,6 +101,8 @@ static bool build_cores(struct machine *machine, struct error *error) {
         if (!machine->cpus[i].core) return false;
         machine->cpus[i].outputs = core_outputs(machine->cpus[i].core);
     }
+    const unsigned threads = MIN(machine->cpu_count, g_get_num_processors());
+    if (options->settings.threads && threads > 1) machine->crew = crew_create(threads);
     return true;
 }
 
@@ -120,6 +123,7 @@ void machine_destroy(struct machine *machine) {
     for (unsigned i = 0; i < machine->process_count; i++) process_close(&machine->processes[i]);
     for (unsigned i = 0; i < machine->cpu_count; i++)
         if (machine->cpus[i].core) core_destroy(machine->cpus[i].core);
+    crew_destroy(machine->crew);
     plan_destroy(machine);
     checker_destroy(machine->checker);
     uncore_destroy(machine->uncore);

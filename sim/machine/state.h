@@ -78,6 +78,7 @@ struct machine {
     struct uncore *uncore;
     struct clint clint;
     struct contention *contention; /* with several cores */
+    struct crew *crew;             /* with several cores, and host threads for them */
     struct checker *checker;       /* with `check` */
 
     struct plan *plan;

@@ -18,7 +18,7 @@ struct settings {
     uint64_t probe_latency, hold_cycles;
     uint64_t memory_limit, stack_bytes;
     uint64_t sample_period, sample_window, lead_in; /* instructions */
-    uint64_t jump;                                  /* 0 or 1 */
+    uint64_t jump, threads;                         /* 0 or 1 */
     uint64_t chaos;                                 /* a seed, or 0 */
     uint64_t watchdog;                              /* cycles */
 };

@@ -1,0 +1,156 @@
+#include "sim/machine/crew.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+enum {
+    HOST_LINE_BYTES = 64,
+    PATIENT_SPINS = 200000, /* some hundred microseconds, after which a waiting thread gives way */
+    EPOCH_STEPS = 8192,
+    EPOCHS_BETWEEN_TRIALS = 24,
+    STACK_BYTES = 1 << 20,
+};
+
+enum batch_state { EMPTY, POSTED, TAKEN, DISMISSED };
+
+struct batch {
+    unsigned count;
+    struct cpu *cpus[MACHINE_MAX_CORES];
+};
+
+struct worker {
+    _Alignas(HOST_LINE_BYTES) atomic_int state; /* of `batch` */
+    atomic_bool asleep;
+    struct batch batch;
+    sem_t alarm;
+    pthread_t thread;
+};
+
+struct crew {
+    struct worker workers[MACHINE_MAX_CORES - 1];
+    unsigned worker_count;
+    bool parallel;
+    unsigned epochs, steps; /* the latter in this epoch */
+    int64_t epoch_start;
+    int64_t took[2]; /* the last epoch of each kind, by `parallel`, in microseconds */
+};
+
+static void step_batch(const struct batch *batch) {
+    for (unsigned i = 0; i < batch->count; i++)
+        core_step(batch->cpus[i]->core, &batch->cpus[i]->inputs);
+}
+
+/* Steps the worker's batch, unless another thread has taken it. */
+static bool take_batch(struct worker *worker) {
+    int posted = POSTED;
+    if (!atomic_compare_exchange_strong(&worker->state, &posted, TAKEN)) return false;
+    step_batch(&worker->batch);
+    atomic_store_explicit(&worker->state, EMPTY, memory_order_release);
+    return true;
+}
+
+static void *work(void *argument) {
+    struct worker *worker = argument;
+    unsigned spins = 0;
+    for (int state; (state = atomic_load(&worker->state)) != DISMISSED;) {
+        if (state == POSTED) {
+            take_batch(worker);
+            spins = 0;
+        } else if (++spins == PATIENT_SPINS) {
+            atomic_store(&worker->asleep, true);
+            if (atomic_load(&worker->state) != DISMISSED) sem_wait(&worker->alarm);
+            spins = 0;
+        }
+    }
+    return NULL;
+}
+
+static void post(struct worker *worker, enum batch_state state) {
+    atomic_store(&worker->state, state);
+    if (atomic_load(&worker->asleep) && atomic_exchange(&worker->asleep, false))
+        sem_post(&worker->alarm);
+}
+
+/* A worker that the host has not run in time loses its batch to the caller. */
+static void collect(struct worker *worker) {
+    for (unsigned spins = 0;; spins++) {
+        const int state = atomic_load_explicit(&worker->state, memory_order_acquire);
+        if (state == EMPTY || (state == POSTED && take_batch(worker))) return;
+        if (spins >= PATIENT_SPINS) g_thread_yield();
+    }
+}
+
+/* Signals must reach the caller's thread, to interrupt a system call in which it is blocked. */
+static bool start_worker(struct worker *worker) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    sem_init(&worker->alarm, false, 0);
+    const bool started = pthread_create(&worker->thread, &attributes, work, worker) == 0;
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+struct crew *crew_create(unsigned threads) {
+    struct crew *crew = g_aligned_alloc0(1, sizeof *crew, _Alignof(struct crew));
+    while (crew->worker_count + 1 < threads && start_worker(&crew->workers[crew->worker_count]))
+        crew->worker_count++;
+    crew->epoch_start = g_get_monotonic_time();
+    if (crew->worker_count > 0) return crew;
+    g_aligned_free(crew);
+    return NULL;
+}
+
+void crew_destroy(struct crew *crew) {
+    if (!crew) return;
+    for (unsigned i = 0; i < crew->worker_count; i++) {
+        post(&crew->workers[i], DISMISSED);
+        pthread_join(crew->workers[i].thread, NULL);
+        sem_destroy(&crew->workers[i].alarm);
+    }
+    g_aligned_free(crew);
+}
+
+/* Working in parallel takes more of the host, and so has to win by a tenth. */
+static void end_epoch(struct crew *crew) {
+    const int64_t now = g_get_monotonic_time();
+    crew->took[crew->parallel] = now - crew->epoch_start;
+    crew->epoch_start = now;
+    crew->steps = 0;
+    if (crew->epochs++ % EPOCHS_BETWEEN_TRIALS == 0)
+        crew->parallel = !crew->parallel;
+    else
+        crew->parallel = crew->took[true] + crew->took[true] / 10 < crew->took[false];
+}
+
+/* A core keeps to one thread, in whose cache its state is. */
+static void step_in_parallel(struct crew *crew, struct cpu *const *cpus, unsigned count) {
+    struct batch batches[MACHINE_MAX_CORES]; /* the caller's, then each worker's */
+    for (unsigned i = 0; i <= crew->worker_count; i++) batches[i].count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        struct batch *batch = &batches[cpus[i]->index % (crew->worker_count + 1)];
+        batch->cpus[batch->count++] = cpus[i];
+    }
+    for (unsigned i = 0; i < crew->worker_count; i++) {
+        if (batches[i + 1].count == 0) continue;
+        crew->workers[i].batch = batches[i + 1];
+        post(&crew->workers[i], POSTED);
+    }
+    step_batch(&batches[0]);
+    for (unsigned i = 0; i < crew->worker_count; i++) collect(&crew->workers[i]);
+}
+
+void crew_step(struct crew *crew, struct cpu *const *cpus, unsigned count) {
+    if (crew->parallel)
+        step_in_parallel(crew, cpus, count);
+    else
+        for (unsigned i = 0; i < count; i++) core_step(cpus[i]->core, &cpus[i]->inputs);
+    crew->steps += count;
+    if (crew->steps >= EPOCH_STEPS) end_epoch(crew);
+}
