@@ -2,6 +2,7 @@
 
 #include "tea/format/text.h"
 #include "tea/page/data.h"
+#include "tea/views/fold.h"
 
 #include <glib.h>
 
@@ -29,6 +30,9 @@ void page_write(FILE *out, const struct scope *scope, const struct profile_sampl
             "<link rel=\"icon\" href=\"data:,\">\n<title>%s - teasim</title>\n"
             "<style>\n%s</style>\n</head>\n<body>\n%s",
             hash, program, PAGE_STYLE, PAGE_BODY);
+    fputs("<template id=\"folded\">\n", out);
+    fold_write_page(out, scope);
+    fputs("</template>\n", out);
     page_write_data(out, scope, tea);
     fprintf(out, "<script>%s</script>\n</body>\n</html>\n", PAGE_SCRIPT);
 }

@@ -7,4 +7,5 @@ showFunctions();
 if (instructions.length > 0) showSource(hottestOf(instructions));
 showFlame(readFrames()[0]);
 showTimeline();
+showFold();
 showCounters();

@@ -59,3 +59,10 @@ function showTimeline() {
       ...rateTrack(moments, "Power", (moment) => moment.power, watts));
   }
 }
+
+// The folded region arrives already drawn.
+function showFold() {
+  const drawn = byId("folded").content;
+  byId("fold").hidden = byId("fold-link").hidden = drawn.childElementCount === 0;
+  byId("fold").append(drawn);
+}
