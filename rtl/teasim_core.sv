@@ -35,7 +35,7 @@ module teasim_core
   output xlen_t            host_value_o,
   // The TEA unit's port.
   output state_e           tea_state_o,
-  output signature_t       tea_signatures_o[Width],
+  output signature_lanes_t tea_signatures_o,
   output signature_t       tea_flusher_o
 );
   // ---- Inputs.
@@ -64,22 +64,29 @@ module teasim_core
   xlen_t flush_target, mispredict_target, branch_start, branch_next;
 
   count_t offered, dispatched;
-  decoded_t decoded[Width];
-  origin_t origins[Width];
-  position_t positions[Width], head, tail;
-  renamed_t renamed[Width];
+  decoded_lanes_t decoded;
+  origin_lanes_t origins;
+  position_lanes_t positions;
+  position_t head, tail;
+  renamed_lanes_t renamed;
   sq_ptr_t store_head;
 
   issue_pkg::unavailable_t unavailable;
   logic divider_busy, fp_divider_busy, store_port_claimed;
   logic [NumLoadPorts-1:0] load_ports_claimed;
   port_set_t executing;
-  uop_t uops[NumIssuePorts];
-  xlen_t a[NumIssuePorts], b[LoadPort], c[NumFpus];
-  result_t results[NumResultPorts], load_results[NumLoadPorts], atomic_result, head_result;
-  xlen_t values[NumResultPorts], load_values[NumLoadPorts], atomic_value, head_value;
+  uop_ports_t uops;
+  a_ports_t a;
+  b_ports_t b;
+  c_ports_t c;
+  result_ports_t results;
+  result_pipes_t load_results;
+  result_t atomic_result, head_result;
+  value_ports_t values;
+  xlen_pipes_t load_values;
+  xlen_t atomic_value, head_value;
 
-  rob_entry_t oldest[Width];
+  rob_entry_lanes_t oldest;
   retired_t retired;
   count_t commit_limit;
   fflags_t fflags;
@@ -97,9 +104,9 @@ module teasim_core
   tlb_miss_t fetch_tlb_miss, data_tlb_miss;
   tlb_fill_t fetch_tlb_fill, data_tlb_fill;
   logic walk_finished;
-  request_t requests[NumRequesters];
+  requests_t requests;
   logic [NumRequesters-1:0] taken;
-  reply_t replies[NumRequesters];
+  replies_t replies;
 
   fetch_events_t fetch_events;
   load_events_t load_events;
@@ -118,9 +125,10 @@ module teasim_core
 
   // The addresses of the oldest instructions. With the ROB empty, the oldest is still to dispatch.
   logic rob_empty;
-  ftq_idx_t oldest_blocks[Width];
-  parcel_idx_t oldest_parcels[Width];
-  xlen_t oldest_starts[Width], head_pc;
+  ftq_idx_lanes_t oldest_blocks;
+  parcel_idx_lanes_t oldest_parcels;
+  xlen_lanes_t oldest_starts;
+  xlen_t head_pc;
 
   assign rob_empty = head.rob == tail.rob;
   for (genvar lane = 0; lane < Width; lane++) begin : g_oldest

@@ -16,7 +16,7 @@ module counters
   input  csr_write_t         write_i,
   input  logic               halted_i,
   input  count_t             committed_i,
-  input  rob_entry_t         commits_i[Width],
+  input  rob_entry_lanes_t commits_i,
   input  ftq_set_t           mispredicted_i,
   input  fetch_activity_t    fetch_i,
   input  dispatch_activity_t dispatch_i,

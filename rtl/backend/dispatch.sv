@@ -13,14 +13,14 @@ module dispatch
   input  sizes_t             sizes_i,
   input  logic               hold_i,
   input  count_t             offered_i,
-  input  decoded_t           decoded_i  [Width],
-  input  origin_t            origins_i  [Width],
+  input  decoded_lanes_t decoded_i,
+  input  origin_lanes_t origins_i,
   input  count_t             issue_room_i,
   input  position_t          committed_i,        // The oldest uncommitted instruction's.
   input  sq_ptr_t            store_head_i,       // Stores leave their queue after they commit.
   input  squash_t            squash_i,
   output count_t             count_o,
-  output position_t          positions_o[Width],
+  output position_lanes_t positions_o,
   output position_t          tail_o,
   output dispatch_activity_t activity_o
 );

@@ -4,9 +4,9 @@ module execute_activity
   import control_pkg::*;
 (
   input  port_set_t         issued_i,
-  input  uop_t              uops_i   [NumIssuePorts],
-  input  sources_t          sources_i[NumIssuePorts],
-  input  result_t           results_i[NumResultPorts],
+  input  uop_ports_t uops_i,
+  input  sources_ports_t sources_i,
+  input  result_ports_t results_i,
   output execute_activity_t activity_o
 );
   function automatic logic [5:0] reads_of(sources_t sources);

@@ -16,28 +16,30 @@ module issue_queue
   input  logic [7:0]   size_i,
   output count_t       room_o,
   input  count_t       count_i,
-  input  decoded_t     decoded_i  [Width],
-  input  origin_t      origins_i  [Width],
-  input  position_t    positions_i[Width],
-  input  renamed_t     renamed_i  [Width],
-  input  result_t      results_i  [NumResultPorts],
+  input  decoded_lanes_t decoded_i,
+  input  origin_lanes_t origins_i,
+  input  position_lanes_t positions_i,
+  input  renamed_lanes_t renamed_i,
+  input  result_ports_t results_i,
   input  unavailable_t unavailable_i,
   input  rob_ptr_t     rob_head_i,
   input  squash_t      squash_i,
   output port_set_t    issued_o,
-  output uop_t         uops_o     [NumIssuePorts],
-  output sources_t     sources_o  [NumIssuePorts],
+  output uop_ports_t uops_o,
+  output sources_ports_t sources_o,
   output logic         busy_o
 );
   uop_t uops_q[IssueQueueEntries];
   sources_t sources_q[IssueQueueEntries];
-  iq_set_t kinds_q[NumKinds];
+  iq_set_kinds_t kinds_q;
   iq_set_t unissued_q, data_unissued_q;
 
   // ---- Allocation.
 
-  iq_set_t free, offers[Width], allocations[Width], allocated, added[NumKinds];
-  iq_idx_t entries[Width];
+  iq_set_t free, allocated;
+  iq_set_lanes_t offers, allocations;
+  iq_set_kinds_t added;
+  iq_idx_lanes_t entries;
 
   always_comb begin
     free   = ~(unissued_q | data_unissued_q) & ~({IssueQueueEntries{1'b1}} << size_i);
@@ -71,7 +73,7 @@ module issue_queue
 
   // ---- Wakeup.
 
-  wakeup_t wakeups[NumResultPorts];
+  wakeup_ports_t wakeups;
   logic [Width-1:0] waits[NumSources];
   iq_set_t waiting[NumSources];
 
@@ -109,7 +111,8 @@ module issue_queue
 
   // ---- Select.
 
-  iq_set_t squashed, grants[NumIssuePorts], granted;
+  iq_set_t squashed, granted;
+  iq_set_ports_t grants;
   port_set_t selected;
 
   issue_select select (

@@ -10,16 +10,16 @@ module issue_select
 (
   input  logic         clk_i,
   input  count_t       count_i,
-  input  iq_set_t      allocated_i[Width],
-  input  position_t    positions_i[Width],
+  input  iq_set_lanes_t allocated_i,
+  input  position_lanes_t positions_i,
   input  rob_ptr_t     rob_head_i,
   input  squash_t      squash_i,
   output iq_set_t      squashed_o,
-  input  iq_set_t      kinds_i    [NumKinds],
+  input  iq_set_kinds_t kinds_i,
   input  iq_set_t      ready_i,                  // For a store, its address is.
   input  iq_set_t      data_ready_i,
   input  unavailable_t unavailable_i,
-  output iq_set_t      grants_o   [NumIssuePorts]
+  output iq_set_ports_t grants_o
 );
   iq_set_t planes_q[RobIdxW+1];
   iq_set_t next_lap;  // Entries past the point at which the ROB wraps.

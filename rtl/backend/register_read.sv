@@ -11,16 +11,16 @@ module register_read
   input  logic      clk_i,
   input  logic      rst_ni,
   input  port_set_t issued_i,
-  input  uop_t      uops_i   [NumIssuePorts],
-  input  sources_t  sources_i[NumIssuePorts],
+  input  uop_ports_t uops_i,
+  input  sources_ports_t sources_i,
   input  squash_t   squash_i,
   output port_set_t valid_o,
-  output uop_t      uops_o   [NumIssuePorts],
-  output xlen_t     a_o      [NumIssuePorts],  // On the store-data port, the data.
-  output xlen_t     b_o      [LoadPort],
-  output xlen_t     c_o      [NumFpus],
-  input  result_t   results_i[NumResultPorts],
-  input  xlen_t     values_i [NumResultPorts],
+  output uop_ports_t uops_o,
+  output a_ports_t a_o,  // On the store-data port, the data.
+  output b_ports_t b_o,
+  output c_ports_t c_o,
+  input  result_ports_t results_i,
+  input  value_ports_t values_i,
   input  preg_t     host_preg_i,
   output xlen_t     host_value_o
 );

@@ -15,28 +15,28 @@ module scheduler
   // Dispatch.
   input  logic               hold_i,
   input  count_t             offered_i,
-  input  decoded_t           decoded_i  [Width],
-  input  origin_t            origins_i  [Width],
+  input  decoded_lanes_t decoded_i,
+  input  origin_lanes_t origins_i,
   input  sq_ptr_t            store_head_i,
   output count_t             dispatched_o,
-  output position_t          positions_o[Width],
-  output renamed_t           renamed_o  [Width],
+  output position_lanes_t positions_o,
+  output renamed_lanes_t renamed_o,
   output position_t          tail_o,
   // The units.
   input  unavailable_t       unavailable_i,
   output port_set_t          valid_o,
-  output uop_t               uops_o     [NumIssuePorts],
-  output xlen_t              a_o        [NumIssuePorts],
-  output xlen_t              b_o        [LoadPort],
-  output xlen_t              c_o        [NumFpus],
-  input  result_t            results_i  [NumResultPorts],
-  input  xlen_t              values_i   [NumResultPorts],
+  output uop_ports_t uops_o,
+  output a_ports_t a_o,
+  output b_ports_t b_o,
+  output c_ports_t c_o,
+  input  result_ports_t results_i,
+  input  value_ports_t values_i,
   // Commit.
   input  lq_set_t            reordered_loads_i,
   input  sq_set_t            finished_stores_i,
   input  count_t             commit_limit_i,
   output position_t          head_o,
-  output rob_entry_t         oldest_o   [Width],
+  output rob_entry_lanes_t oldest_o,
   output retired_t           retired_o,
   output fflags_t            fflags_o,
   // The host's view of an architectural register.
@@ -48,10 +48,10 @@ module scheduler
   output logic               busy_o
 );
   count_t issue_room;
-  rob_idx_t oldest_rows[Width];
+  rob_idx_lanes_t oldest_rows;
   port_set_t issued;
-  uop_t issued_uops[NumIssuePorts];
-  sources_t issued_sources[NumIssuePorts];
+  uop_ports_t issued_uops;
+  sources_ports_t issued_sources;
   unavailable_t unavailable;
   logic issue_busy;
 

@@ -10,8 +10,8 @@ module scoreboard
   input  logic             clk_i,
   input  logic             rst_ni,
   input  count_t           count_i,
-  input  renamed_t         renamed_i[Width],
-  input  wakeup_t          wakeups_i[NumResultPorts],
+  input  renamed_lanes_t renamed_i,
+  input  wakeup_ports_t wakeups_i,
   output logic [Width-1:0] waits_o  [NumSources]
 );
   logic [2**$bits(preg_t)-1:0] pending_q, pending_d;

@@ -14,11 +14,11 @@ module wakeup_matrix
 ) (
   input  logic             clk_i,
   input  count_t           count_i,
-  input  renamed_t         renamed_i[Width],
-  input  iq_idx_t          entries_i[Width],
+  input  renamed_lanes_t renamed_i,
+  input  iq_idx_lanes_t entries_i,
   input  iq_set_t          allocated_i,
   input  logic [Width-1:0] waits_i,           // The lane's source is not ready.
-  input  wakeup_t          wakeups_i[NumResultPorts],
+  input  wakeup_ports_t wakeups_i,
   output iq_set_t          waiting_o
 );
   iq_set_t rows_q[NumPhysRegs];

@@ -16,10 +16,10 @@ module decode_queue
   input  logic [2:0] frm_i,
   output logic       has_room_o,
   input  count_t     pushed_i,
-  input  aligned_t   instructions_i[Width],
+  input  aligned_lanes_t instructions_i,
   output count_t     offered_o,
-  output decoded_t   decoded_o     [Width],
-  output origin_t    origins_o     [Width],
+  output decoded_lanes_t decoded_o,
+  output origin_lanes_t origins_o,
   input  count_t     taken_i,
   input  logic       squash_i
 );

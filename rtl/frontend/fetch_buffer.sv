@@ -22,7 +22,7 @@ module fetch_buffer
   output shape_t   correct_shape_o,
   input  logic     take_i,
   output count_t   count_o,
-  output aligned_t instructions_o[Width],
+  output aligned_lanes_t instructions_o,
   input  logic     squash_i,
   input  ftq_ptr_t resume_i,
   output logic     busy_o

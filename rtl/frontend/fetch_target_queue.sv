@@ -35,8 +35,8 @@ module fetch_target_queue
   input  ftq_idx_t branch_block_i,
   output xlen_t    branch_start_o,
   output xlen_t    branch_next_o,
-  input  ftq_idx_t commit_blocks_i[Width],
-  output xlen_t    commit_starts_o[Width],
+  input  ftq_idx_lanes_t commit_blocks_i,
+  output xlen_lanes_t commit_starts_o,
   output ftq_set_t mispredicted_o,
   // Commit.
   input  count_t   committed_i,

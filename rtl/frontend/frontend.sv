@@ -18,8 +18,8 @@ module frontend
   input  logic            invert_prediction_i,
   // Dispatch.
   output count_t          offered_o,
-  output decoded_t        decoded_o      [Width],
-  output origin_t         origins_o      [Width],
+  output decoded_lanes_t decoded_o,
+  output origin_lanes_t origins_o,
   input  count_t          dispatched_i,
   // Execute and commit.
   input  squash_t         squash_i,
@@ -28,8 +28,8 @@ module frontend
   input  ftq_idx_t        branch_block_i,
   output xlen_t           branch_start_o,
   output xlen_t           branch_next_o,
-  input  ftq_idx_t        commit_blocks_i[Width],
-  output xlen_t           commit_starts_o[Width],
+  input  ftq_idx_lanes_t commit_blocks_i,
+  output xlen_lanes_t commit_starts_o,
   output ftq_set_t        mispredicted_o,
   input  count_t          blocks_committed_i,
   input  logic            flush_code_i,
@@ -57,7 +57,7 @@ module frontend
   window_t window;
   fetch_fault_t fault;
   count_t aligned_count;
-  aligned_t aligned[Width];
+  aligned_lanes_t aligned;
 
   logic restarts;
   assign restarts = squash_i.valid || correct;

@@ -13,9 +13,9 @@ module data_cache
   input  logic          rst_ni,
   input  logic [3:0]    ways_i,
   input  logic [7:0]    mshrs_i,
-  input  cache_access_t access_i[NumLoadPorts+1],
-  output cache_answer_t answer_o[NumLoadPorts+1],
-  output xlen_t         data_o  [NumLoadPorts+1],
+  input  cache_access_ports_t access_i,
+  output cache_answer_ports_t answer_o,
+  output cache_data_ports_t data_o,
   input  logic [7:0]    write_bytes_i,              // Into the word that the writer hits.
   input  xlen_t         write_data_i,
   output logic          load_line_requested_o,

@@ -6,7 +6,7 @@ module dependence_predictor
 (
   input  logic             clk_i,
   input  logic             rst_ni,
-  input  origin_t          origins_i[Width],
+  input  origin_lanes_t origins_i,
   output logic [Width-1:0] cautious_o,
   input  logic             violated_i,
   input  pc_hash_t         violator_i,

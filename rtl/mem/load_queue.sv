@@ -24,22 +24,22 @@ module load_queue
   output lq_set_t                 live_o,
   // Dispatch.
   input  logic [Width-1:0]        allocate_i,
-  input  position_t               positions_i      [Width],
-  input  load_t                   loads_i          [Width],
+  input  position_lanes_t positions_i,
+  input  load_lanes_t loads_i,
   // The pipelines.
   output logic [NumLoadPorts-1:0] claimed_o,
   input  logic [NumLoadPorts-1:0] issued_i,
-  input  lq_idx_t                 issued_entries_i [NumLoadPorts],
-  output attempt_t                attempts_o       [NumLoadPorts],
-  output load_t                   loads_o          [NumLoadPorts],
-  output xlen_t                   addresses_o      [NumLoadPorts],
-  output word_t                   words_o          [NumLoadPorts],
-  input  xlen_t                   addresses_i      [NumLoadPorts],
-  input  target_t                 targets_i        [NumLoadPorts],
-  input  report_t                 address_reports_i[NumLoadPorts],
-  input  report_t                 data_reports_i   [NumLoadPorts],
+  input  lq_idx_pipes_t issued_entries_i,
+  output attempt_pipes_t attempts_o,
+  output load_pipes_t loads_o,
+  output xlen_pipes_t addresses_o,
+  output word_pipes_t words_o,
+  input  xlen_pipes_t addresses_i,
+  input  target_pipes_t targets_i,
+  input  report_pipes_t address_reports_i,
+  input  report_pipes_t data_reports_i,
   input  logic [NumLoadPorts-1:0] cache_missed_i,
-  input  xlen_t                   data_i           [NumLoadPorts],
+  input  xlen_pipes_t data_i,
   output xlen_t                   first_half_o,
   // Wakeups.
   input  logic                    wake_tlb_i,
@@ -56,10 +56,10 @@ module load_queue
   output load_events_t            events_o,
   output logic                    busy_o
 );
-  load_t loads_q[LoadQueueEntries];
+  lq_loads_t loads_q;
   xlen_t addresses_q[LoadQueueEntries];
-  target_t targets_q[LoadQueueEntries];
-  bit_idx_t blockers_q[LoadQueueEntries];  // Or the store that forwarded.
+  lq_targets_t targets_q;
+  lq_blockers_t blockers_q;  // Or the store that forwarded.
   lq_set_t translated_q, done_q, forwarded_q, page_fault_q, access_fault_q;
   lq_set_t retry_q, await_tlb_q, await_head_q, await_store_q, await_line_q, await_reply_q;
   logic second_half_q;  // The head is split, and has its first half.
@@ -88,7 +88,7 @@ module load_queue
   endfunction
 
   lq_set_t filled, woken, ready, left;
-  lq_idx_t replays[NumLoadPorts];
+  lq_idx_pipes_t replays;
 
   always_comb begin
     filled = '0;

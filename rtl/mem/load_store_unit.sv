@@ -23,17 +23,17 @@ module load_store_unit
   input  position_t               tail_i,
   output sq_ptr_t                 store_head_o,
   input  count_t                  dispatched_i,
-  input  decoded_t                decoded_i  [Width],
-  input  origin_t                 origins_i  [Width],
-  input  position_t               positions_i[Width],
-  input  renamed_t                renamed_i  [Width],
+  input  decoded_lanes_t decoded_i,
+  input  origin_lanes_t origins_i,
+  input  position_lanes_t positions_i,
+  input  renamed_lanes_t renamed_i,
   output logic [NumLoadPorts-1:0] load_ports_claimed_o,
   output logic                    store_port_claimed_o,
   input  port_set_t               valid_i,
-  input  uop_t                    uops_i     [NumIssuePorts],
-  input  xlen_t                   a_i        [NumIssuePorts],
-  output result_t                 results_o  [NumLoadPorts],
-  output xlen_t                   values_o   [NumLoadPorts],
+  input  uop_ports_t uops_i,
+  input  a_ports_t a_i,
+  output result_pipes_t results_o,
+  output xlen_pipes_t values_o,
   output result_t                 atomic_result_o,
   output xlen_t                   atomic_value_o,
   // Commit.
@@ -68,14 +68,19 @@ module load_store_unit
   // The TLB and the cache have a port for each load pipeline, and then one for stores.
   localparam int unsigned Stores = NumLoadPorts;
 
-  access_e tlb_accesses[Stores+1], load_tlb_accesses[NumLoadPorts];
-  xlen_t tlb_addresses[Stores+1], load_tlb_addresses[NumLoadPorts];
-  translation_t translations[Stores+1];
-  cache_access_t cache_accesses[Stores+1], load_cache_accesses[NumLoadPorts];
-  cache_answer_t cache_answers[Stores+1];
-  xlen_t cache_data[Stores+1], forwarded[NumLoadPorts], write_data;
-  search_t searches[NumLoadPorts];
-  search_answer_t answers[NumLoadPorts];
+  access_e tlb_accesses[Stores+1];
+  access_pipes_t load_tlb_accesses;
+  xlen_t tlb_addresses[Stores+1];
+  xlen_pipes_t load_tlb_addresses;
+  translation_ports_t translations;
+  cache_access_ports_t cache_accesses;
+  cache_access_pipes_t load_cache_accesses;
+  cache_answer_ports_t cache_answers;
+  cache_data_ports_t cache_data;
+  xlen_pipes_t forwarded;
+  xlen_t write_data;
+  search_pipes_t searches;
+  answer_pipes_t answers;
   sq_set_t stores_changed;
   order_check_t check;
   line_t fill_line;

@@ -19,29 +19,29 @@ module load_unit
   input  pc_hash_t                head_pc_hash_i,
   // Dispatch and issue.
   input  count_t                  dispatched_i,
-  input  decoded_t                decoded_i      [Width],
-  input  origin_t                 origins_i      [Width],
-  input  position_t               positions_i    [Width],
-  input  renamed_t                renamed_i      [Width],
+  input  decoded_lanes_t decoded_i,
+  input  origin_lanes_t origins_i,
+  input  position_lanes_t positions_i,
+  input  renamed_lanes_t renamed_i,
   output logic [NumLoadPorts-1:0] claimed_o,
   input  port_set_t               valid_i,
-  input  uop_t                    uops_i         [NumIssuePorts],
-  input  xlen_t                   a_i            [NumIssuePorts],
-  output result_t                 results_o      [NumLoadPorts],
-  output xlen_t                   values_o       [NumLoadPorts],
+  input  uop_ports_t uops_i,
+  input  a_ports_t a_i,
+  output result_pipes_t results_o,
+  output xlen_pipes_t values_o,
   // The TLB, the store queue, the cache and devices.
-  output access_e                 tlb_accesses_o [NumLoadPorts],
-  output xlen_t                   tlb_addresses_o[NumLoadPorts],
-  input  translation_t            translations_i [NumLoadPorts+1],
+  output access_pipes_t tlb_accesses_o,
+  output xlen_pipes_t tlb_addresses_o,
+  input  translation_ports_t translations_i,
   input  logic                    walk_finished_i,
-  output search_t                 searches_o     [NumLoadPorts],
-  input  search_answer_t          answers_i      [NumLoadPorts],
-  input  xlen_t                   forwarded_i    [NumLoadPorts],
+  output search_pipes_t searches_o,
+  input  answer_pipes_t answers_i,
+  input  xlen_pipes_t forwarded_i,
   input  sq_set_t                 stores_changed_i,
   input  order_check_t            check_i,
-  output cache_access_t           cache_o        [NumLoadPorts],
-  input  cache_answer_t           cache_i        [NumLoadPorts+1],
-  input  xlen_t                   cache_data_i   [NumLoadPorts+1],
+  output cache_access_pipes_t cache_o,
+  input  cache_answer_ports_t cache_i,
+  input  cache_data_ports_t cache_data_i,
   output logic [NumLoadPorts-1:0] reads_device_o,
   input  logic                    device_done_i,
   input  xlen_t                   device_data_i,
@@ -55,7 +55,7 @@ module load_unit
   // ---- Dispatch.
 
   logic [Width-1:0] cautious, allocate;
-  load_t new_loads[Width];
+  load_lanes_t new_loads;
   lq_ptr_t last_head_q;
 
   dependence_predictor predictor (
@@ -101,13 +101,14 @@ module load_unit
   end
 
   lq_set_t live;
-  lq_idx_t issued_entries[NumLoadPorts];
-  attempt_t attempts[NumLoadPorts];
-  load_t attempted[NumLoadPorts];
-  xlen_t saved_addresses[NumLoadPorts], addresses[NumLoadPorts], words[NumLoadPorts], first_half;
-  word_t saved_words[NumLoadPorts];
-  target_t targets[NumLoadPorts];
-  report_t address_reports[NumLoadPorts], data_reports[NumLoadPorts];
+  lq_idx_pipes_t issued_entries;
+  attempt_pipes_t attempts;
+  load_pipes_t attempted;
+  xlen_pipes_t saved_addresses, addresses, words;
+  xlen_t first_half;
+  word_pipes_t saved_words;
+  target_pipes_t targets;
+  report_pipes_t address_reports, data_reports;
   logic [NumLoadPorts-1:0] cache_missed, pipes_busy;
   logic queue_busy;
 

@@ -7,11 +7,11 @@ module memory_port
 (
   input  logic       clk_i,
   input  logic       rst_ni,
-  input  request_t   requests_i[NumRequesters],
+  input  requests_t requests_i,
   output logic [NumRequesters-1:0] taken_o,
   output request_t   request_o,
   input  message_t   message_i,
-  output reply_t     replies_o [NumRequesters]
+  output replies_t replies_o
 );
   logic [NumRequesters-1:0] asking;
 

@@ -21,8 +21,8 @@ module store_queue
   output sq_set_t          live_o,
   // Dispatch.
   input  logic [Width-1:0] allocate_i,
-  input  position_t        positions_i[Width],
-  input  store_t           stores_i   [Width],
+  input  position_lanes_t positions_i,
+  input  store_lanes_t stores_i,
   output sq_set_t          allocated_o,
   // The address pipeline, and data.
   output logic             claimed_o,
@@ -41,9 +41,9 @@ module store_queue
   input  sq_idx_t          data_entry_i,
   input  xlen_t            data_i,
   // Loads.
-  input  search_t          searches_i [NumLoadPorts],
-  output search_answer_t   answers_o  [NumLoadPorts],
-  output xlen_t            forwarded_o[NumLoadPorts],
+  input  search_pipes_t searches_i,
+  output answer_pipes_t answers_o,
+  output xlen_pipes_t forwarded_o,
   output sq_set_t          changed_o,                  // In the last cycle.
   // Commit.
   output sq_set_t          finished_o,
@@ -51,7 +51,7 @@ module store_queue
   // The writer.
   output store_status_t    head_status_o,
   output store_t           head_store_o,
-  output target_t          head_targets_o[2],
+  output target_halves_t head_targets_o,
   output xlen_t            head_data_o,                // In its place in the word.
   input  logic             pop_i,
   output logic             upcoming_o,                 // A later committed store's line is unasked for.
@@ -61,7 +61,7 @@ module store_queue
 );
   store_t stores_q[StoreQueueEntries];
   xlen_t addresses_q[StoreQueueEntries], data_q[StoreQueueEntries];
-  target_t targets_q[StoreQueueEntries], second_targets_q[StoreQueueEntries];
+  sq_targets_t targets_q, second_targets_q;
   sq_set_t addressed_q, checked_q, has_data_q, barrier_q, split_q, asked_q;
   sq_set_t page_fault_q, access_fault_q, misaligned_q, retry_q, await_tlb_q;
   sq_ptr_t head_q;

@@ -16,13 +16,13 @@ module store_unit
   input  logic           drop_reservation_i,
   // Dispatch and issue.
   input  count_t         dispatched_i,
-  input  decoded_t       decoded_i  [Width],
-  input  position_t      positions_i[Width],
-  input  renamed_t       renamed_i  [Width],
+  input  decoded_lanes_t decoded_i,
+  input  position_lanes_t positions_i,
+  input  renamed_lanes_t renamed_i,
   output logic           claimed_o,
   input  port_set_t      valid_i,
-  input  uop_t           uops_i     [NumIssuePorts],
-  input  xlen_t          a_i        [NumIssuePorts],
+  input  uop_ports_t uops_i,
+  input  a_ports_t a_i,
   output result_t        atomic_result_o,
   output xlen_t          atomic_value_o,
   // The TLB, loads, the cache and devices.
@@ -30,9 +30,9 @@ module store_unit
   output xlen_t          tlb_address_o,
   input  translation_t   translation_i,
   input  logic           walk_finished_i,
-  input  search_t        searches_i [NumLoadPorts],
-  output search_answer_t answers_o  [NumLoadPorts],
-  output xlen_t          forwarded_o[NumLoadPorts],
+  input  search_pipes_t searches_i,
+  output answer_pipes_t answers_o,
+  output xlen_pipes_t forwarded_o,
   output sq_set_t        changed_o,
   output order_check_t   check_o,
   output cache_access_t  cache_o,
@@ -54,7 +54,7 @@ module store_unit
   output logic           busy_o
 );
   logic [Width-1:0] allocate;
-  store_t new_stores[Width];
+  store_lanes_t new_stores;
 
   always_comb begin
     allocate = '0;
@@ -79,7 +79,8 @@ module store_unit
   store_t store, head_store;
   store_status_t head_status;
   xlen_t saved_address, address, head_data;
-  target_t target, head_targets[2];
+  target_t target;
+  target_halves_t head_targets;
   step_e step;
   word_t upcoming_word;
   logic checked, pop, upcoming, upcoming_asked, atomic_missed, queue_busy, pipe_busy, writer_busy;

@@ -16,7 +16,7 @@ module store_writer
   // The store queue.
   input  store_status_t status_i,
   input  store_t        store_i,
-  input  target_t       targets_i[2],
+  input  target_halves_t targets_i,
   input  xlen_t         data_i,
   input  logic          atomic_is_oldest_i,  // The head of the ROB is an atomic.
   output logic          pop_o,

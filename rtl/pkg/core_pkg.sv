@@ -237,4 +237,27 @@ package core_pkg;
     logic [3:0]  l1i_ways;
     logic [3:0]  l1d_ways;
   } sizes_t;
+
+  // ---- Arrays that cross module boundaries.
+  // Each has a name because Verilator copies an array through a port, every cycle, unless both
+  // sides have the very same type. Lanes are a group's instructions; pipes are load pipelines.
+
+  typedef decoded_t decoded_lanes_t[Width];
+  typedef origin_t origin_lanes_t[Width];
+  typedef position_t position_lanes_t[Width];
+  typedef renamed_t renamed_lanes_t[Width];
+  typedef rob_entry_t rob_entry_lanes_t[Width];
+  typedef rob_idx_t rob_idx_lanes_t[Width];
+  typedef ftq_idx_t ftq_idx_lanes_t[Width];
+  typedef parcel_idx_t parcel_idx_lanes_t[Width];
+  typedef xlen_t xlen_lanes_t[Width];
+  typedef uop_t uop_ports_t[NumIssuePorts];
+  typedef sources_t sources_ports_t[NumIssuePorts];
+  typedef xlen_t a_ports_t[NumIssuePorts];
+  typedef xlen_t b_ports_t[LoadPort];
+  typedef xlen_t c_ports_t[NumFpus];
+  typedef result_t result_ports_t[NumResultPorts];
+  typedef xlen_t value_ports_t[NumResultPorts];
+  typedef result_t result_pipes_t[NumLoadPorts];
+  typedef xlen_t xlen_pipes_t[NumLoadPorts];
 endpackage

@@ -70,4 +70,8 @@ package frontend_pkg;
     origin_t      origin;
     logic [31:0]  bits;
   } aligned_t;
+
+  // ---- Arrays that cross module boundaries.
+
+  typedef aligned_t aligned_lanes_t[Width];
 endpackage

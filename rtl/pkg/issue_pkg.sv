@@ -49,4 +49,12 @@ package issue_pkg;
       default:                         return KindSystem;
     endcase
   endfunction
+
+  // ---- Arrays that cross module boundaries.
+
+  typedef iq_idx_t iq_idx_lanes_t[Width];
+  typedef iq_set_t iq_set_lanes_t[Width];
+  typedef iq_set_t iq_set_ports_t[NumIssuePorts];
+  typedef iq_set_t iq_set_kinds_t[NumKinds];
+  typedef wakeup_t wakeup_ports_t[NumResultPorts];
 endpackage

@@ -2,6 +2,7 @@
 //
 // An access that spans two aligned words is split, and goes down its pipeline once for each.
 package lsu_pkg;
+  import preset_pkg::*;
   import riscv_pkg::*;
   import bits_pkg::*;
   import core_pkg::*;
@@ -133,4 +134,25 @@ package lsu_pkg;
       default:        return StepAccessFault;
     endcase
   endfunction
+
+  // ---- Arrays that cross module boundaries.
+
+  typedef load_t load_lanes_t[Width];
+  typedef store_t store_lanes_t[Width];
+  typedef access_e access_pipes_t[NumLoadPorts];
+  typedef attempt_t attempt_pipes_t[NumLoadPorts];
+  typedef cache_access_t cache_access_pipes_t[NumLoadPorts];
+  typedef load_t load_pipes_t[NumLoadPorts];
+  typedef lq_idx_t lq_idx_pipes_t[NumLoadPorts];
+  typedef report_t report_pipes_t[NumLoadPorts];
+  typedef search_t search_pipes_t[NumLoadPorts];
+  typedef search_answer_t answer_pipes_t[NumLoadPorts];
+  typedef target_t target_pipes_t[NumLoadPorts];
+  typedef word_t word_pipes_t[NumLoadPorts];
+  typedef translation_t translation_ports_t[NumLoadPorts+1];
+  typedef load_t lq_loads_t[LoadQueueEntries];
+  typedef target_t lq_targets_t[LoadQueueEntries];
+  typedef bit_idx_t lq_blockers_t[LoadQueueEntries];
+  typedef target_t sq_targets_t[StoreQueueEntries];
+  typedef target_t target_halves_t[2];
 endpackage

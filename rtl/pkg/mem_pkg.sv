@@ -153,4 +153,12 @@ package mem_pkg;
     logic       valid;
     logic [3:0] index;
   } reply_t;
+
+  // ---- Arrays that cross module boundaries.
+
+  typedef request_t requests_t[NumRequesters];
+  typedef reply_t replies_t[NumRequesters];
+  typedef cache_access_t cache_access_ports_t[NumLoadPorts+1];
+  typedef cache_answer_t cache_answer_ports_t[NumLoadPorts+1];
+  typedef xlen_t cache_data_ports_t[NumLoadPorts+1];
 endpackage

@@ -1,5 +1,6 @@
 // The nine events, and the strobes by which the core tells the TEA unit of them.
 package tea_pkg;
+  import preset_pkg::*;
   import core_pkg::*;
 
   // The bit order is that of `enum tea_event` in tea/trace.h.
@@ -50,4 +51,8 @@ package tea_pkg;
     logic flushes;    // The only instruction to commit also flushes the pipeline.
     logic reorders;   // The head violated memory order, and will be fetched again.
   } head_events_t;
+
+  // ---- Arrays that cross module boundaries.
+
+  typedef signature_t signature_lanes_t[Width];
 endpackage

@@ -1,3 +1,4 @@
+rtl/probe/probe_pkg.sv
 rtl/probe/access_probe.sv
 rtl/probe/pipeline_probe.sv
 rtl/probe/signature_probe.sv

@@ -1,4 +1,4 @@
-// Golden's source: all nine events, and the bits, of every instruction in flight. Simulation only.
+// Golden's source: all nine events, and the bits, of every instruction in flight.
 //
 // It shares no storage with the TEA unit, and follows an instruction where that unit follows a
 // queue entry, so that each checks the other.
@@ -9,46 +9,14 @@ module signature_probe
   import mem_pkg::*;
   import lsu_pkg::*;
   import tea_pkg::*;
+  import probe_pkg::*;
 (
-  input  logic                    clk_i,
-  // The front end.
-  input  logic                    predicted_i,
-  input  ftq_idx_t                predicted_block_i,
-  input  logic                    corrected_i,
-  input  fetch_events_t           fetch_i,
-  input  count_t                  decoded_i,
-  input  decode_row_t             decode_tail_i,
-  input  aligned_t                aligned_i         [Width],
-  // Dispatch.
-  input  count_t                  dispatched_i,
-  input  decode_row_t             decode_head_i,
-  input  position_t               positions_i       [Width],
-  input  logic                    store_blocked_i,
-  input  squash_t                 squash_i,
-  // Loads, at the TLB and at the cache.
-  input  report_t                 address_reports_i [NumLoadPorts],
-  input  load_t                   translating_i     [NumLoadPorts],
-  input  report_t                 data_reports_i    [NumLoadPorts],
-  input  rob_idx_t                accessing_i       [NumLoadPorts],
-  input  logic [NumLoadPorts-1:0] cache_missed_i,
-  input  reply_t                  fill_i,
-  input  logic                    from_dram_i,
-  // Stores and atomics.
-  input  store_events_t           stores_i,
-  input  rob_idx_t                store_i,
-  input  logic                    atomic_is_oldest_i,
-  // Commit.
-  input  head_events_t            head_i,
-  input  rob_idx_t                rows_i            [Width],
-  output signature_t              signatures_o      [Width],
-  output logic [31:0]             bits_o            [Width]
+  input  logic        clk_i,
+  // For each commit lane.
+  output signature_lanes_t signatures_o,
+  output bits_lanes_t bits_o
 );
   typedef logic [5:0] fill_number_t;
-
-  typedef struct packed {
-    logic [31:0] bits;
-    signature_t  signature;
-  } instruction_t;
 
   // The fill that a load sleeps on.
   typedef struct packed {
@@ -57,98 +25,122 @@ module signature_probe
     fill_number_t number;
   } awaited_t;
 
+  typedef struct packed {
+    awaited_t    awaited;
+    signature_t  signature;
+    logic [31:0] bits;
+  } instruction_t;
+
   signature_t blocks_q[FtqEntries];
   instruction_t decoded_q[2**$bits(decode_row_t)];
-  logic [31:0] bits_q[RobEntries];
-  signature_t signatures_q[RobEntries];
-  awaited_t awaited_q[RobEntries];
+  instruction_t rob_q[RobEntries];
   fill_number_t fills_q[NumMshrs];
   logic [2**$bits(fill_number_t)-1:0] from_dram_q[NumMshrs];
   logic predicts_again_q, refetches_q;
 
   // ---- Before dispatch.
 
+  function automatic instruction_t decoding(aligned_t aligned);
+    logic unused_fields = ^aligned;
+    logic is_first = aligned.origin.place.parcel == '0;
+    return '{
+        awaited: '0,
+        signature: is_first ? blocks_q[aligned.origin.place.block] : '0,
+        bits: aligned.bits
+    };
+  endfunction
+
+  function automatic decode_row_t offered_row(count_t lane);
+    return core.frontend.queue.head_q + decode_row_t'(lane);
+  endfunction
+
   always_ff @(posedge clk_i) begin
-    if (predicted_i && !predicts_again_q) blocks_q[predicted_block_i] <= '0;
-    if (fetch_i.cache_missed) blocks_q[fetch_i.block].dr_l1 <= 1'b1;
-    if (fetch_i.tlb_missed) blocks_q[fetch_i.block].dr_tlb <= 1'b1;
-    predicts_again_q <= !squash_i.valid && (corrected_i || (predicts_again_q && !predicted_i));
+    if (core.frontend.predict && !predicts_again_q) blocks_q[core.frontend.ftq.tail_q.idx] <= '0;
+    if (core.fetch_events.cache_missed) blocks_q[core.fetch_events.block].dr_l1 <= 1'b1;
+    if (core.fetch_events.tlb_missed) blocks_q[core.fetch_events.block].dr_tlb <= 1'b1;
+    predicts_again_q <= !core.squash.valid &&
+                        (core.frontend.correct || (predicts_again_q && !core.frontend.predict));
 
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      if (count_t'(lane) < decoded_i) begin
-        decoded_q[decode_row_t'(decode_tail_i+decode_row_t'(lane))] <= '{
-            bits: aligned_i[lane].bits,
-            signature: aligned_i[lane].origin.place.parcel == '0 ?
-                blocks_q[aligned_i[lane].origin.place.block] : '0
-        };
+      if (count_t'(lane) < core.frontend.aligned_count) begin
+        decoded_q[decode_row_t'(core.frontend.queue.tail_q+decode_row_t'(lane))] <=
+            decoding(core.frontend.aligned[lane]);
       end
     end
-    if (store_blocked_i) begin
-      decoded_q[decode_row_t'(decode_head_i+decode_row_t'(dispatched_i))].signature.dr_sq <= 1'b1;
+    if (core.dispatch_activity.store_blocked) begin
+      decoded_q[offered_row(core.dispatched)].signature.dr_sq <= 1'b1;
     end
   end
 
   // ---- In the ROB.
 
-  function automatic instruction_t dispatching(int unsigned lane);
-    instruction_t instruction = decoded_q[decode_row_t'(decode_head_i+decode_row_t'(lane))];
-    instruction.signature.fl_mo = lane == 0 && refetches_q;
+  function automatic instruction_t dispatching(count_t lane);
+    instruction_t instruction = decoded_q[offered_row(lane)];
+    instruction.signature.fl_mo = lane == '0 && refetches_q;
     return instruction;
   endfunction
 
+  // A load comes back to the cache after each fill that it sleeps on.
+  function automatic instruction_t after_access(instruction_t load, report_t report, logic missed);
+    logic unused_entry = ^{report.entry, report.blocker};
+    mshr_idx_t mshr = mshr_idx_t'(report.blocker);
+    instruction_t next = load;
+    next.signature.st_l1 |= missed;
+    next.signature.st_llc |= load.awaited.valid && from_dram_q[load.awaited.mshr][load.awaited.number];
+    next.awaited = '{valid: report.step == StepAwaitLine, mshr: mshr, number: fills_q[mshr]};
+    return next;
+  endfunction
+
   mshr_idx_t filled;
-  assign filled = mshr_idx_t'(fill_i.index);
+  rob_idx_t head, accessing[NumLoadPorts];
+  assign filled = mshr_idx_t'(core.replies[SourceData].index);
+  assign head = core.head.rob.idx;
+  for (genvar port = 0; port < NumLoadPorts; port++) begin : g_load_pipes
+    assign accessing[port] = core.lsu.loads.g_pipes[port].pipe.load_q.rob;
+  end
 
   always_ff @(posedge clk_i) begin
-    refetches_q <= head_i.reorders || (refetches_q && dispatched_i == '0 && !head_i.trap);
-    if (fill_i.valid) begin
-      from_dram_q[filled][fills_q[filled]] <= from_dram_i;
+    refetches_q <= core.head_events.reorders ||
+                   (refetches_q && core.dispatched == '0 && !core.head_events.trap);
+    if (core.replies[SourceData].valid) begin
+      from_dram_q[filled][fills_q[filled]] <= core.message_q.from_dram;
       fills_q[filled] <= fills_q[filled] + fill_number_t'(1);
     end
 
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      if (count_t'(lane) < dispatched_i) begin
-        {bits_q[positions_i[lane].rob.idx], signatures_q[positions_i[lane].rob.idx]} <= dispatching(lane);
-        awaited_q[positions_i[lane].rob.idx] <= '0;
+      if (count_t'(lane) < core.dispatched) begin
+        rob_q[core.positions[lane].rob.idx] <= dispatching(count_t'(lane));
       end
     end
 
-    if (squash_i.valid && !squash_i.everything) signatures_q[squash_i.branch.idx].fl_mb <= 1'b1;
+    if (core.mispredict.valid) rob_q[core.mispredict.branch.idx].signature.fl_mb <= 1'b1;
 
     for (int unsigned port = 0; port < NumLoadPorts; port++) begin
-      if (address_reports_i[port].step inside {StepAwaitTlb, StepRetry}) begin
-        signatures_q[translating_i[port].rob].st_tlb <= 1'b1;
+      if (core.lsu.loads.address_reports[port].step inside {StepAwaitTlb, StepRetry}) begin
+        rob_q[core.lsu.loads.attempted[port].rob].signature.st_tlb <= 1'b1;
       end
-      if (cache_missed_i[port]) signatures_q[accessing_i[port]].st_l1 <= 1'b1;
-      if (data_reports_i[port].step != StepNone) begin
-        if (awaited_q[accessing_i[port]].valid &&
-            from_dram_q[awaited_q[accessing_i[port]].mshr][awaited_q[accessing_i[port]].number]) begin
-          signatures_q[accessing_i[port]].st_llc <= 1'b1;
-        end
-        awaited_q[accessing_i[port]] <= '{
-            valid: data_reports_i[port].step == StepAwaitLine,
-            mshr: mshr_idx_t'(data_reports_i[port].blocker),
-            number: fills_q[mshr_idx_t'(data_reports_i[port].blocker)]
-        };
+      if (core.lsu.loads.cache_missed[port] ||
+          (core.lsu.loads.data_reports[port].step != StepNone && rob_q[accessing[port]].awaited.valid)) begin
+        rob_q[accessing[port]] <= after_access(
+            rob_q[accessing[port]], core.lsu.loads.data_reports[port], core.lsu.loads.cache_missed[port]);
       end
     end
 
-    if (stores_i.tlb_missed != '0) signatures_q[store_i].st_tlb <= 1'b1;
-    if (stores_i.atomic_missed) signatures_q[rows_i[0]].st_l1 <= 1'b1;
-    if (atomic_is_oldest_i && stores_i.head_filled_from_dram && signatures_q[rows_i[0]].st_l1) begin
-      signatures_q[rows_i[0]].st_llc <= 1'b1;
+    if (core.store_events.tlb_missed != '0) rob_q[core.lsu.stores.store.rob].signature.st_tlb <= 1'b1;
+    if (core.lsu.stores.atomic_is_oldest_i) begin
+      if (core.store_events.atomic_missed) rob_q[head].signature.st_l1 <= 1'b1;
+      if (core.store_events.head_filled_from_dram && rob_q[head].signature.st_l1) begin
+        rob_q[head].signature.st_llc <= 1'b1;
+      end
     end
   end
 
   always_comb begin
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      bits_o[lane] = bits_q[rows_i[lane]];
-      signatures_o[lane] = signatures_q[rows_i[lane]];
+      bits_o[lane] = rob_q[core.scheduler.oldest_rows[lane]].bits;
+      signatures_o[lane] = rob_q[core.scheduler.oldest_rows[lane]].signature;
     end
-    signatures_o[0].fl_ex = head_i.flushes;
-    if (head_i.trap) signatures_o[0] = '{fl_ex: 1'b1, default: '0};
+    signatures_o[0].fl_ex = core.head_events.flushes;
+    if (core.head_events.trap) signatures_o[0] = '{fl_ex: 1'b1, default: '0};
   end
-
-  logic unused_fields;
-  assign unused_fields = ^{fetch_i.freed, squash_i, fill_i.index, stores_i.allocated, head_i.rob_empty};
 endmodule

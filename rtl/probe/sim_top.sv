@@ -7,6 +7,7 @@ module sim_top
   import mem_pkg::*;
   import control_pkg::*;
   import tea_pkg::*;
+  import probe_pkg::*;
 #(
   parameter bit WithTea = 1'b1
 ) (
@@ -70,25 +71,25 @@ module sim_top
   output logic         store_written_o,
   output logic [1:0]   tea_state_o,
   output signature_t   tea_flusher_o,
-  output signature_t   tea_signatures_o[Width],
-  output xlen_t        pcs_o           [Width],
-  output logic [31:0]  bits_o          [Width],
-  output signature_t   signatures_o    [Width],
+  output signature_lanes_t tea_signatures_o,
+  output xlen_lanes_t pcs_o,
+  output bits_lanes_t bits_o,
+  output signature_lanes_t signatures_o,
   output areg_t        rds_o           [Width],
   output fflags_t      fflags_o        [Width],
-  output xlen_t        results_o       [Width],
-  output xlen_t        addresses_o     [Width],
-  output xlen_t        store_data_o    [Width],
-  output xlen_t        read_times_o    [Width],
-  output logic [3:0]   store_sizes_o   [Width],
+  output xlen_lanes_t results_o,
+  output xlen_lanes_t addresses_o,
+  output xlen_lanes_t store_data_o,
+  output xlen_lanes_t read_times_o,
+  output size_lanes_t store_sizes_o,
   // The pipeline view.
-  output xlen_t        dispatch_pcs_o  [Width],
-  output xlen_t        fetch_times_o   [Width],
-  output xlen_t        decode_times_o  [Width],
-  output logic [31:0]  dispatch_bits_o [Width],
-  output shortint      dispatch_slots_o[Width],
-  output shortint      issued_o        [NumIssuePorts],
-  output shortint      completed_o     [NumResultPorts+1]
+  output xlen_lanes_t dispatch_pcs_o,
+  output xlen_lanes_t fetch_times_o,
+  output xlen_lanes_t decode_times_o,
+  output bits_lanes_t dispatch_bits_o,
+  output slot_lanes_t dispatch_slots_o,
+  output issued_slots_t issued_o,
+  output completed_slots_t completed_o
 );
   request_t request;
   release_t released;
@@ -153,70 +154,25 @@ module sim_top
     else if (core.squash.valid) squashed_o = rob_distance(core.squash.branch, core.tail.rob) - rob_count_t'(1);
   end
 
-  rob_idx_t rows[Width], accessing[NumLoadPorts];
-  assign rows = core.scheduler.oldest_rows;
-
   for (genvar lane = 0; lane < Width; lane++) begin : g_commits
+    rob_idx_t row;
+    assign row = core.scheduler.oldest_rows[lane];
     assign pcs_o[lane] = parcel_address(core.oldest_starts[lane], core.oldest_parcels[lane]);
     assign rds_o[lane] = core.oldest[lane].rd;
-    assign fflags_o[lane] = core.scheduler.rob.status_q[rows[lane]].fflags;
-    assign results_o[lane] = core.scheduler.register_read.registers_q[core.scheduler.rename.spares_q[rows[lane]]];
-  end
-
-  for (genvar port = 0; port < NumLoadPorts; port++) begin : g_load_pipes
-    assign accessing[port] = core.lsu.loads.g_pipes[port].pipe.load_q.rob;
+    assign fflags_o[lane] = core.scheduler.rob.status_q[row].fflags;
+    assign results_o[lane] =
+        core.scheduler.register_read.registers_q[core.scheduler.rename.spares_q[row]];
   end
 
   signature_probe signature_probe (
     .clk_i,
-    .predicted_i       (core.frontend.predict),
-    .predicted_block_i (core.frontend.ftq.tail_q.idx),
-    .corrected_i       (core.frontend.correct),
-    .fetch_i           (core.fetch_events),
-    .decoded_i         (core.frontend.aligned_count),
-    .decode_tail_i     (core.frontend.queue.tail_q),
-    .aligned_i         (core.frontend.aligned),
-    .dispatched_i      (core.dispatched),
-    .decode_head_i     (core.frontend.queue.head_q),
-    .positions_i       (core.positions),
-    .store_blocked_i   (core.dispatch_activity.store_blocked),
-    .squash_i          (core.squash),
-    .address_reports_i (core.lsu.loads.address_reports),
-    .translating_i     (core.lsu.loads.attempted),
-    .data_reports_i    (core.lsu.loads.data_reports),
-    .accessing_i       (accessing),
-    .cache_missed_i    (core.lsu.loads.cache_missed),
-    .fill_i            (core.replies[SourceData]),
-    .from_dram_i       (core.message_q.from_dram),
-    .stores_i          (core.store_events),
-    .store_i           (core.lsu.stores.store.rob),
-    .atomic_is_oldest_i(core.lsu.stores.atomic_is_oldest_i),
-    .head_i            (core.head_events),
-    .rows_i            (rows),
     .signatures_o,
     .bits_o
   );
 
   access_probe access_probe (
     .clk_i,
-    .enable_i          (checks_q),
-    .time_i            (core.counters.time_q),
-    .load_attempts_i   (core.lsu.loads.attempts),
-    .translating_i     (core.lsu.loads.attempted),
-    .load_addresses_i  (core.lsu.loads.addresses),
-    .data_reports_i    (core.lsu.loads.data_reports),
-    .accessing_i       (accessing),
-    .store_attempt_i   (core.lsu.stores.attempt.valid),
-    .store_i           (core.lsu.stores.store),
-    .store_address_i   (core.lsu.stores.address),
-    .store_data_valid_i(core.executing[StoreDataPort]),
-    .store_data_row_i  (core.uops[StoreDataPort].rob.idx),
-    .store_data_i      (core.a[StoreDataPort]),
-    .atomic_performed_i(core.lsu.stores.writer.performs_atomic),
-    .atomic_writes_i   (core.lsu.write_bytes != '0),
-    .atomic_data_i     (core.lsu.write_data),
-    .rows_i            (rows),
-    .commits_i         (core.oldest),
+    .enable_i(checks_q),
     .addresses_o,
     .store_data_o,
     .read_times_o,
@@ -225,49 +181,17 @@ module sim_top
 
   stall_probe stall_probe (
     .clk_i,
-    .rob_empty_i       (core.head_events.rob_empty),
-    .head_unit_i       (core.oldest[0].unit),
-    .awaits_line_i     (core.lsu.loads.queue.await_line_q[core.head.lq.idx]),
-    .awaited_mshr_i    (mshr_idx_t'(core.lsu.loads.queue.blockers_q[core.head.lq.idx])),
-    .awaits_reply_i    (core.lsu.loads.queue.await_reply_q[core.head.lq.idx]),
-    .awaits_store_i    (core.lsu.loads.queue.await_store_q[core.head.lq.idx]),
-    .awaits_tlb_i      (core.lsu.loads.queue.await_tlb_q[core.head.lq.idx]),
-    .store_awaits_tlb_i(core.lsu.stores.queue.await_tlb_q[core.head.sq.idx]),
-    .store_blocked_i   (core.dispatch_activity.store_blocked),
-    .writer_waits_i    (core.lsu.stores.writer.head_waits_q),
-    .writer_answer_i   (core.lsu.cache_answers[NumLoadPorts]),
-    .fetch_sleeps_i    (core.frontend.fetch.asleep_q),
-    .fetch_missed_i    (core.fetch_events.cache_missed),
-    .fetch_mshr_i      (core.frontend.fetch.misses.mshr_o),
-    .data_misses_i     (core.lsu.cache.misses.valid_q),
-    .code_misses_i     (core.frontend.fetch.misses.valid_q),
-    .walks_i           (core.walker.sent_q),
-    .tag_o             (blocking_tag_o)
+    .tag_o(blocking_tag_o)
   );
 
   pipeline_probe pipeline_probe (
     .clk_i,
-    .enable_i       (views_pipeline_q),
-    .time_i         (core.counters.time_q),
-    .fetched_i      (core.frontend.fetched),
-    .fetched_block_i(core.frontend.fetch_ptr.idx),
-    .fetched_start_i(core.frontend.fetch_start),
-    .decoded_i      (core.frontend.aligned_count),
-    .decode_tail_i  (core.frontend.queue.tail_q),
-    .aligned_i      (core.frontend.aligned),
-    .decode_head_i  (core.frontend.queue.head_q),
-    .origins_i      (core.origins),
-    .positions_i    (core.positions),
-    .issued_i       (core.scheduler.issued),
-    .issued_uops_i  (core.scheduler.issued_uops),
-    .results_i      (core.results),
-    .store_checked_i(core.lsu.stores.checked),
-    .store_i        (core.lsu.stores.store.rob),
-    .pcs_o          (dispatch_pcs_o),
+    .enable_i(views_pipeline_q),
+    .pcs_o   (dispatch_pcs_o),
     .fetch_times_o,
     .decode_times_o,
-    .bits_o         (dispatch_bits_o),
-    .slots_o        (dispatch_slots_o),
+    .bits_o  (dispatch_bits_o),
+    .slots_o (dispatch_slots_o),
     .issued_o,
     .completed_o
   );

@@ -1,40 +1,26 @@
-// Names the memory request, if any, that holds up the head of the ROB. Simulation only.
+// Names the memory request, if any, that holds up the head of the ROB.
 module stall_probe
   import preset_pkg::*;
   import bits_pkg::*;
   import core_pkg::*;
   import mem_pkg::*;
 (
-  input  logic                  clk_i,
-  input  logic                  rob_empty_i,
-  input  unit_e                 head_unit_i,
-  // What the oldest load sleeps on.
-  input  logic                  awaits_line_i,
-  input  mshr_idx_t             awaited_mshr_i,
-  input  logic                  awaits_reply_i,
-  input  logic                  awaits_store_i,
-  input  logic                  awaits_tlb_i,
-  // Stores.
-  input  logic                  store_awaits_tlb_i,
-  input  logic                  store_blocked_i,
-  input  logic                  writer_waits_i,
-  input  cache_answer_t         writer_answer_i,
-  // Fetch.
-  input  logic                  fetch_sleeps_i,
-  input  logic                  fetch_missed_i,
-  input  mshr_idx_t             fetch_mshr_i,
-  // Requests under way.
-  input  logic [NumMshrs-1:0]   data_misses_i,
-  input  logic [NumMshrs-1:0]   code_misses_i,
-  input  logic [NumDataWalks:0] walks_i,
-  output logic [7:0]            tag_o                // All ones for none.
+  input  logic       clk_i,
+  output logic [7:0] tag_o   // All ones for none.
 );
   mshr_idx_t writer_mshr_q, fetch_mshr_q;
 
   always_ff @(posedge clk_i) begin
-    if (!writer_waits_i) writer_mshr_q <= writer_answer_i.mshr;
-    if (fetch_missed_i) fetch_mshr_q <= fetch_mshr_i;
+    if (!core.lsu.stores.writer.head_waits_q) begin
+      writer_mshr_q <= core.lsu.cache_answers[NumLoadPorts].mshr;
+    end
+    if (core.fetch_events.cache_missed) fetch_mshr_q <= core.frontend.fetch.misses.mshr_o;
   end
+
+  bits_t data_misses, code_misses, walks;
+  assign data_misses = bits_t'(core.lsu.cache.misses.valid_q);
+  assign code_misses = bits_t'(core.frontend.fetch.misses.valid_q);
+  assign walks = bits_t'(core.walker.sent_q);
 
   // The request in `preferred` if that is under way; else any that is.
   function automatic logic [7:0] one_of(source_e source, bits_t requests, mshr_idx_t preferred);
@@ -44,29 +30,44 @@ module stall_probe
     return 8'(tag);
   endfunction
 
+  function automatic logic [7:0] data_walk();
+    return one_of(SourceWalker, walks & ~64'd1, '0);
+  endfunction
+
+  function automatic logic [7:0] writer_miss();
+    if (!core.lsu.stores.writer.head_waits_q) return '1;
+    return one_of(SourceData, data_misses, writer_mshr_q);
+  endfunction
+
+  function automatic logic [7:0] blocking_load(lq_idx_t load);
+    mshr_idx_t mshr = mshr_idx_t'(core.lsu.loads.queue.blockers_q[load]);
+    if (core.lsu.loads.queue.await_line_q[load] || core.lsu.loads.queue.await_reply_q[load]) begin
+      return one_of(SourceData, data_misses, mshr);
+    end
+    if (core.lsu.loads.queue.await_tlb_q[load]) return data_walk();
+    if (core.lsu.loads.queue.await_store_q[load]) return writer_miss();
+    return '1;
+  endfunction
+
   function automatic logic [7:0] blocking_tag();
-    logic at_load = !rob_empty_i && in_load_queue(head_unit_i);
-    logic at_store = !rob_empty_i && in_store_queue(head_unit_i);
-    logic needs_writer = at_load ? awaits_store_i : rob_empty_i ? store_blocked_i : head_unit_i >= UnitAtomic;
-    if (at_load && (awaits_line_i || awaits_reply_i)) begin
-      return one_of(SourceData, bits_t'(data_misses_i), awaited_mshr_i);
+    unit_e unit = core.oldest[0].unit;
+    if (core.head_events.rob_empty) begin
+      if (core.dispatch_activity.store_blocked) return writer_miss();
+      if (!core.frontend.fetch.asleep_q) return '1;
+      if (walks[0]) return one_of(SourceWalker, walks, '0);
+      return one_of(SourceCode, code_misses, fetch_mshr_q);
     end
-    if ((at_load && awaits_tlb_i) || (at_store && store_awaits_tlb_i)) begin
-      return one_of(SourceWalker, bits_t'(walks_i) & ~64'd1, '0);
+    if (in_load_queue(unit)) return blocking_load(core.head.lq.idx);
+    if (in_store_queue(unit) && core.lsu.stores.queue.await_tlb_q[core.head.sq.idx]) begin
+      return data_walk();
     end
-    if (needs_writer && writer_waits_i) return one_of(SourceData, bits_t'(data_misses_i), writer_mshr_q);
-    if (rob_empty_i && fetch_sleeps_i) begin
-      if (walks_i[0]) return one_of(SourceWalker, bits_t'(walks_i), '0);
-      return one_of(SourceCode, bits_t'(code_misses_i), fetch_mshr_q);
-    end
+    // An atomic, a trap and some system instructions wait for older stores.
+    if (unit >= UnitAtomic) return writer_miss();
     return '1;
   endfunction
 
   always_comb begin
     tag_o = '1;
-    if ({data_misses_i, code_misses_i, walks_i} != '0) tag_o = blocking_tag();
+    if ((data_misses | code_misses | walks) != '0) tag_o = blocking_tag();
   end
-
-  logic unused_outcome;
-  assign unused_outcome = ^writer_answer_i.outcome;
 endmodule

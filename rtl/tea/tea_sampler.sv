@@ -14,11 +14,11 @@ module tea_sampler
   input  logic        rst_ni,
   input  logic        halted_i,
   input  state_e      state_i,
-  input  signature_t  signatures_i[Width],
+  input  signature_lanes_t signatures_i,
   input  signature_t  flusher_i,
   input  count_t      count_i,              // Instructions that commit or trap,
-  input  xlen_t       starts_i    [Width],  // their blocks' addresses,
-  input  parcel_idx_t parcels_i   [Width],  // and their places in those.
+  input  xlen_lanes_t starts_i,  // their blocks' addresses,
+  input  parcel_idx_lanes_t parcels_i,  // and their places in those.
   input  logic        read_i,
   input  logic [2:0]  number_i,             // The low bits of a CSR's address.
   output xlen_t       value_o,

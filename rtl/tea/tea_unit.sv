@@ -25,9 +25,9 @@ module tea_unit
   input  lq_idx_t       head_load_i,
   input  sq_idx_t       head_store_i,
   input  count_t        committed_i,
-  input  rob_entry_t    commits_i   [Width],
+  input  rob_entry_lanes_t commits_i,
   output state_e        state_o,
-  output signature_t    signatures_o[Width],  // In StateCompute.
+  output signature_lanes_t signatures_o,  // In StateCompute.
   output signature_t    flusher_o             // In StateFlushed.
 );
   // The last instruction to commit or trap, if it flushed and the ROB has been empty since.

@@ -1,0 +1,12 @@
+// The probes are for simulation only. Each sits beside the core in sim_top, reads what it needs
+// by hierarchical name, and drives nothing in it.
+package probe_pkg;
+  import preset_pkg::*;
+  import core_pkg::*;
+
+  typedef logic [31:0] bits_lanes_t[Width];
+  typedef logic [3:0] size_lanes_t[Width];
+  typedef shortint slot_lanes_t[Width];
+  typedef shortint issued_slots_t[NumIssuePorts];
+  typedef shortint completed_slots_t[NumResultPorts+1];  // The last is for stores.
+endpackage
