@@ -1,0 +1,122 @@
+#include "base/number.h"
+#include "cli/guest_options.h"
+#include "sim/machine/emulation.h"
+#include "tea/symbols/symbols.h"
+
+enum { STRETCH_INSTRUCTIONS = 10000000 }; /* between looks at Ctrl-C */
+
+struct run {
+    struct guest_flags flags;
+    uint64_t cpus;
+    struct memory *memory;
+    struct emulation *emulation;
+    struct guest *guest;
+    GArray *code; /* struct guest_code, with its own host_path; oldest first */
+};
+
+static void remember_code(void *context, const struct guest_code *code) {
+    struct run *run = context;
+    struct guest_code copy = {code->start, code->end, .offset = code->offset,
+                              .host_path = g_strdup(code->host_path)};
+    g_array_append_val(run->code, copy);
+}
+
+static void forget_code(void *element) {
+    g_free((char *)((struct guest_code *)element)->host_path);
+}
+
+static char *describe_address(const struct run *run, uint64_t address) {
+    const struct symbols_options options = {.sysroot = run->flags.sysroot};
+    for (guint i = run->code->len; i-- > 0;) {
+        const struct guest_code *code = &g_array_index(run->code, struct guest_code, i);
+        if (code->host_path && address >= code->start && address < code->end)
+            return symbols_describe_offset(code->host_path, code->offset + (address - code->start),
+                                           &options);
+    }
+    return NULL;
+}
+
+static bool load(struct run *run, char **arguments, struct error *error) {
+    struct guest_options options;
+    if (!guest_flags_resolve(&run->flags, arguments, &options, error)) return false;
+    options.cpus = (unsigned)run->cpus;
+    run->memory = memory_create(MEMORY_DEFAULT_LIMIT, error);
+    if (!run->memory) return false;
+    run->emulation = emulation_create(run->memory, options.cpus);
+    const struct guest_observer observer = {
+        .context = run,
+        .code_mapped = remember_code,
+        .system_call = run->flags.strace ? guest_print_system_call : NULL,
+    };
+    run->guest =
+        guest_load(&options, run->memory, emulation_cpus(run->emulation), &observer, error);
+    return run->guest != NULL;
+}
+
+static bool emulate(const struct run *run, struct error *error) {
+    const uint64_t limit = run->flags.max_instructions ? run->flags.max_instructions : UINT64_MAX;
+    struct emulation *emulation = run->emulation;
+    while (emulation->instructions < limit && !stop_signal()) {
+        uint64_t budget = MIN(STRETCH_INSTRUCTIONS, limit - emulation->instructions);
+        enum emulation_event event = emulation_advance(emulation, run->guest, budget);
+        if (event == EMULATION_ENDED) break;
+        if (event == EMULATION_NO_MEMORY) return memory_check(run->memory, error);
+    }
+    return true;
+}
+
+static int conclude(const struct run *run, const char *program) {
+    const struct guest_ending *ending = guest_ending(run->guest);
+    if (!run->flags.quiet) guest_print_notices(run->guest);
+    if (ending && ending->fate != GUEST_EXITED) {
+        g_autofree char *place = describe_address(run, ending->pc);
+        guest_print_ending(program, ending, place);
+    }
+    if (!run->flags.quiet)
+        command_say("%s %s instructions", ending ? "emulated" : "stopped after",
+                    number_grouped(run->emulation->instructions).text);
+    if (ending) return ending->status;
+    return stop_signal() ? STATUS_SIGNAL + stop_signal() : 0;
+}
+
+static void clear(struct run *run) {
+    guest_destroy(run->guest);
+    emulation_destroy(run->emulation);
+    if (run->memory) memory_destroy(run->memory);
+    g_array_unref(run->code);
+    guest_flags_clear(&run->flags);
+}
+
+static int emulate_main(const struct command *command, char **words) {
+    struct run run = {.cpus = 1, .code = g_array_new(false, false, sizeof(struct guest_code))};
+    g_array_set_clear_func(run.code, forget_code);
+    const struct command_option options[] = {
+        GUEST_FLAG_OPTIONS(run.flags),
+        {"cores", .argument = "N", .count = &run.cpus, .min = 1, .max = GUEST_MAX_CPUS,
+         .help = "cores for the program's threads (default 1)"},
+        {0},
+    };
+    int status = 0;
+    if (command_parse(command, options, words, &status)) {
+        struct error error;
+        stop_signals_catch();
+        status = load(&run, words, &error) && emulate(&run, &error) ? conclude(&run, words[0])
+                                                                    : command_fail(command, &error);
+    }
+    clear(&run);
+    return status;
+}
+
+const struct command cmd_emulate = {
+    .name = "emulate",
+    .summary = "run a program on the functional emulator alone",
+    .usage = "[OPTIONS] [--] PROGRAM [ARGS...]",
+    .description = "Runs a riscv64 program as `teasim run` would, but without the core: much\n"
+                   "faster, and with no profile. Use it to see that a program works and how many\n"
+                   "instructions it takes. The program's clock gains one cycle an instruction.",
+    .example = "teasim emulate --strace ./a.out\nteasim emulate -L trixie gzip -k notes.txt",
+    .operand = "a program",
+    .min_operands = 1,
+    .runs_program = true,
+    .main = emulate_main,
+};
