@@ -83,6 +83,21 @@ def machine_csr(out: Writer) -> None:
         out.emit(f"csrr {out.x()}, {out.pick('mstatus mtvec mie satp mepc mcause mtval')}")
 
 
+def any_csr(out: Writer) -> None:
+    """Reads near the edges of the ranges that exist."""
+    near = out.rng.choice([0x002, 0x180, 0x304, 0x322, 0x342, 0x3a0, 0x3ef, 0x7c2, 0x7c6, 0x7ff,
+                           0xb01, 0xb1f, 0xc01, 0xc1f, 0xf13])
+    out.emit(f"csrr {out.x()}, {near + out.rng.randint(-2, 6):#x}")
+
+
+def any_encoding(out: Writer) -> None:
+    """A word that is as likely reserved as not. It can write only a0, fa0 and data near sp."""
+    opcode = int(out.pick("03 07 0f 13 1b 23 27 2f 33 3b 43 4f 53 53 53 57 5b 7b"), 16)
+    funct7 = out.rng.choice([0, 1, 0x20, out.rng.getrandbits(7), out.rng.getrandbits(7)])
+    rs2, funct3 = out.rng.getrandbits(out.rng.choice([1, 5])), out.rng.getrandbits(3)
+    out.emit(f".4byte {funct7 << 25 | rs2 << 20 | 2 << 15 | funct3 << 12 | 10 << 7 | opcode:#x}")
+
+
 def flip_status(out: Writer) -> None:
     """Runs a few instructions with interrupts or the FPU off, or with MPRV on."""
     bits, first, second = out.rng.choice([
@@ -141,4 +156,4 @@ SNIPPETS: dict[Snippet, float] = {
     run_off_the_page: 0.1, call_nowhere: 0.1}
 BARE_SNIPPETS: dict[Snippet, float] = {
     machine_csr: 0.4, flip_status: 0.3, privileged: 0.15, remap: 0.1, device_access: 0.2,
-    loose_reservation: 0.3}
+    loose_reservation: 0.3, any_csr: 0.3, any_encoding: 0.8}
