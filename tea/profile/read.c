@@ -10,6 +10,7 @@
 enum {
     MAX_VALUE_BYTES = 1 << 24,
     /* Where SQLite's header keeps what identifies a profile. */
+    HEADER_PAGE_BYTES = 16,
     HEADER_VERSION = 60,
     HEADER_APPLICATION = 68,
     HEADER_BYTES = 72,
@@ -60,7 +61,11 @@ static bool check_file(const char *path, int64_t *size, struct error *error) {
     if (S_ISDIR(status.st_mode)) return error_set(error, "it is a directory, not a profile");
     if (!regular) return error_set(error, "it is not a regular file, which a profile must be");
     *size = status.st_size;
-    return check_header(header, header_size, error);
+    if (!check_header(header, header_size, error)) return false;
+    /* SQLite misses a cut within the last page. */
+    const uint32_t page_bytes = big_endian(header + HEADER_PAGE_BYTES) >> 16;
+    return page_bytes == 0 || *size % page_bytes == 0 ||
+           error_set(error, "the profile is damaged: it has been cut short");
 }
 
 static bool read_integer(sqlite3_value *value, int64_t max, int64_t *integer) {

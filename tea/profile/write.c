@@ -132,8 +132,9 @@ static bool write_database(const struct profile *profile, const char *path, stru
         write_tables(database, profile)) {
         return true;
     }
-    const int cause =
-        sqlite3_errcode(database) == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(database);
+    /* SQLite says no more than "disk I/O error" of a quota or a size limit. */
+    int cause = sqlite3_errcode(database) == SQLITE_IOERR ? errno : 0;
+    if (sqlite3_errcode(database) == SQLITE_FULL) cause = ENOSPC;
     return error_set(error, "%s", cause ? g_strerror(cause) : sqlite3_errmsg(database));
 }
 

@@ -149,6 +149,10 @@ static int64_t jal_offset(uint32_t bits) {
 
 /* Older compilers leave C functions out of .eh_frame, but most are called from somewhere. */
 static void read_call_targets(struct symbol_table *table, const struct elf_file *file) {
+    GElf_Ehdr program;
+    if (gelf_getehdr(file->elf, &program)) {
+        add_mark(table, (struct mark){.address = program.e_entry, .origin = MARK_CALL_TARGET});
+    }
     GElf_Shdr header;
     const Elf_Data *data = elf_getdata(elf_file_section(file, ".text", &header), NULL);
     uint32_t bits;
