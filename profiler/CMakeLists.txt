@@ -1,1 +1,1 @@
-teasim_library(profiler USES teasim_machine teasim_profile $<TARGET_NAME_IF_EXISTS:teasim_attribute>)
+teasim_library(profiler USES teasim_machine teasim_profile teasim_attribute)

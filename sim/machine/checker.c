@@ -15,6 +15,7 @@ struct follower {
     struct step_effects recent[RECENT]; /* the last instructions, for a report */
     uint64_t steps;
     bool awaits_halt; /* after `trap`, which went to the host */
+    bool trusts_trap_value;
     struct trap trap;
 };
 
@@ -211,10 +212,27 @@ static bool compare_commit(const struct follower *follower, const struct trace_c
            agree(follower, "fflags", commit->fflags, expected->fflags, mismatch);
 }
 
+static bool is_page_fault(uint64_t cause) {
+    return cause == CAUSE_FETCH_PAGE_FAULT || cause == CAUSE_LOAD_PAGE_FAULT ||
+           cause == CAUSE_STORE_PAGE_FAULT;
+}
+
+/* Another core may have had the page mapped since this one looked. The guest then just retries. */
+static bool trust_page_fault(struct follower *follower, const struct trace_commit *commit,
+                             struct mismatch *mismatch) {
+    follower->trap = (struct trap){.cause = commit->result, .pc = follower->hart.pc};
+    follower->trusts_trap_value = true;
+    follower->awaits_halt = !hart_take_trap(&follower->hart, &follower->trap);
+    return agree(follower, "the pc", commit->pc, follower->trap.pc, mismatch);
+}
+
 static bool follow_exception(struct checker *checker, unsigned core,
                              const struct trace_commit *commit, uint64_t now,
                              struct mismatch *mismatch) {
     struct follower *follower = &checker->followers[core];
+    if (checker->log && is_page_fault(commit->result) &&
+        follower->hart.host_traps >> commit->result & 1)
+        return trust_page_fault(follower, commit, mismatch);
     const struct trace_commit attempt = {.bits = commit->bits, .read_time = now};
     const struct step_effects *expected = step(checker, core, &attempt, now);
     follower->awaits_halt = expected->to_host;
@@ -271,7 +289,8 @@ bool checker_compare_stop(struct checker *checker, unsigned core,
                           struct mismatch *mismatch) {
     struct follower *follower = &checker->followers[core];
     const bool awaited = follower->awaits_halt;
-    follower->awaits_halt = false;
+    if (follower->trusts_trap_value) follower->trap.value = outputs->stop.value;
+    follower->awaits_halt = follower->trusts_trap_value = false;
     while (checker->log && publish_oldest(checker, core, now)) {
     }
     blame_last_step(follower, mismatch);

@@ -17,7 +17,8 @@ struct mismatch {
 
 struct checker;
 
-/* With `shared`, loads are checked against memory as of their `read_time`. */
+/* With `shared`, loads are checked against memory as of their `read_time`, and page faults are
+ * taken from the run. */
 struct checker *checker_create(bool shared, struct error *error);
 void checker_destroy(struct checker *checker);
 
