@@ -20,6 +20,13 @@
     system_call 222
 .endm
 
+/* Without this note, a program linked so high would be taken for a bare-metal one. */
+    .section .note.ABI-tag, "a", @note
+    .balign 4
+    .4byte 4, 16, 1
+    .asciz "GNU"
+    .4byte 0, 4, 15, 0
+
     .text
     .globl _start
 _start:
