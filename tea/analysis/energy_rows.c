@@ -29,31 +29,37 @@ enum measure {
     MEASURES
 };
 
-/* Part of a speculative activity was done for instructions that were squashed. */
+/* How much of an activity was done for instructions that were squashed. */
+enum wrong_path {
+    NONE,
+    SURPLUS,  /* it happens once for each of the measure, so whatever exceeds that */
+    PRO_RATA, /* their part of the dispatched instructions */
+};
+
 static const struct {
     enum measure measure;
-    bool speculative;
+    enum wrong_path wrong_path;
 } rules[ENERGY_ACTIVITIES] = {
-    [ENERGY_FETCH] = {BY_EXECUTION, true},
-    [ENERGY_RENAME] = {BY_EXECUTION, true},
-    [ENERGY_ISSUE] = {BY_EXECUTION, true},
-    [ENERGY_REGISTER_READ] = {BY_EXECUTION, true},
-    [ENERGY_REGISTER_WRITE] = {BY_EXECUTION, true},
-    [ENERGY_ALU] = {BY_ALU, true},
-    [ENERGY_MULTIPLY] = {BY_MULTIPLY, true},
-    [ENERGY_DIVIDE] = {BY_DIVIDE, true},
-    [ENERGY_FP] = {BY_FP, true},
-    [ENERGY_FP_DIVIDE] = {BY_FP_DIVIDE, true},
-    [ENERGY_LOAD] = {BY_LOAD, true},
-    [ENERGY_STORE] = {BY_STORE, false},
-    [ENERGY_DTLB] = {BY_ACCESS, true},
-    [ENERGY_TLB_REFILL] = {BY_TLB_MISS, false},
-    [ENERGY_PAGE_WALK] = {BY_TLB_MISS, false},
-    [ENERGY_L1_FILL] = {BY_LINE, false},
-    [ENERGY_LLC] = {BY_LINE, false},
-    [ENERGY_DRAM_READ] = {BY_DRAM_LINE, false},
-    [ENERGY_DRAM_WRITE] = {BY_STORE, false},
-    [ENERGY_STATIC] = {BY_CYCLE, false},
+    [ENERGY_FETCH] = {BY_EXECUTION, PRO_RATA},
+    [ENERGY_RENAME] = {BY_EXECUTION, PRO_RATA},
+    [ENERGY_ISSUE] = {BY_EXECUTION, PRO_RATA},
+    [ENERGY_REGISTER_READ] = {BY_EXECUTION, PRO_RATA},
+    [ENERGY_REGISTER_WRITE] = {BY_EXECUTION, PRO_RATA},
+    [ENERGY_ALU] = {BY_ALU, SURPLUS},
+    [ENERGY_MULTIPLY] = {BY_MULTIPLY, SURPLUS},
+    [ENERGY_DIVIDE] = {BY_DIVIDE, SURPLUS},
+    [ENERGY_FP] = {BY_FP, SURPLUS},
+    [ENERGY_FP_DIVIDE] = {BY_FP_DIVIDE, SURPLUS},
+    [ENERGY_LOAD] = {BY_LOAD, SURPLUS},
+    [ENERGY_STORE] = {BY_STORE, NONE},
+    [ENERGY_DTLB] = {BY_ACCESS, PRO_RATA},
+    [ENERGY_TLB_REFILL] = {BY_TLB_MISS, NONE},
+    [ENERGY_PAGE_WALK] = {BY_TLB_MISS, NONE},
+    [ENERGY_L1_FILL] = {BY_LINE, NONE},
+    [ENERGY_LLC] = {BY_LINE, NONE},
+    [ENERGY_DRAM_READ] = {BY_DRAM_LINE, NONE},
+    [ENERGY_DRAM_WRITE] = {BY_STORE, NONE},
+    [ENERGY_STATIC] = {BY_CYCLE, NONE},
 };
 
 struct measures {
@@ -144,16 +150,24 @@ static void allot(struct account *account, enum measure measure, double joules) 
     account->joules.of[measure] += joules;
 }
 
+static double wrong_path_part(const struct account *account, enum energy_activity activity) {
+    const double *sums = account->sums.of;
+    if (rules[activity].wrong_path == NONE || sums[BY_SQUASH] == 0) return 0;
+    if (rules[activity].wrong_path == PRO_RATA) {
+        return sums[BY_SQUASH] / (sums[BY_SQUASH] + sums[BY_EXECUTION]);
+    }
+    const double count = (double)energy_activity_count(activity, 0, account->total->counters);
+    return ratio(MAX(0, count - sums[rules[activity].measure]), count);
+}
+
 static void allot_activities(struct account *account, const struct energy_table *table) {
     const struct profile_total *total = account->total;
-    const double *sums = account->sums.of;
-    const double wasted = ratio(sums[BY_SQUASH], sums[BY_SQUASH] + sums[BY_EXECUTION]);
     for (enum energy_activity activity = 0; activity < ENERGY_ACTIVITIES; activity++) {
         const double joules =
             energy_activity_joules(table, activity, total->cycles, total->counters);
-        const double wrong_path = rules[activity].speculative ? joules * wasted : 0;
-        allot(account, BY_SQUASH, wrong_path);
-        allot(account, rules[activity].measure, joules - wrong_path);
+        const double wasted = joules * wrong_path_part(account, activity);
+        allot(account, BY_SQUASH, wasted);
+        allot(account, rules[activity].measure, joules - wasted);
     }
 }
 

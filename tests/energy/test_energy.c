@@ -81,6 +81,7 @@ static void wrong_path_energy_goes_to_its_cause(void **state) {
     (void)state;
     expect(ENERGY_RENAME, (double[ROWS]){80, 15, 5, 100, 100, 90, 10 + 100});
     expect(ENERGY_MULTIPLY, (double[ROWS]){[MULTIPLIED] = 100, [MISPREDICTED] = 25});
+    expect(ENERGY_DIVIDE, (double[ROWS]){[MISPREDICTED] = 5});
     expect(ENERGY_STORE, (double[ROWS]){[STORED] = 100});
 }
 
@@ -89,11 +90,6 @@ static void memory_energy_follows_events(void **state) {
     expect(ENERGY_LLC, (double[ROWS]){[MISS] = 15, [DRAM] = 5, [STORED] = 5});
     expect(ENERGY_DRAM_READ, (double[ROWS]){[DRAM] = 5, [STORED] = 5});
     expect(ENERGY_PAGE_WALK, (double[ROWS]){[DRAM] = 5});
-}
-
-static void what_no_instruction_did_is_shared_by_all(void **state) {
-    (void)state;
-    expect(ENERGY_DIVIDE, (double[ROWS]){0.8, 0.15, 0.05, 1, 1, 0.9, 0.1 + 1});
 }
 
 static void the_default_table_prices_the_loop(void **state) {
@@ -114,7 +110,6 @@ int main(void) {
         cmocka_unit_test(static_energy_follows_cycles),
         cmocka_unit_test(wrong_path_energy_goes_to_its_cause),
         cmocka_unit_test(memory_energy_follows_events),
-        cmocka_unit_test(what_no_instruction_did_is_shared_by_all),
         cmocka_unit_test(the_default_table_prices_the_loop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
