@@ -43,8 +43,8 @@ enum trace_counter {
     COUNTER_DTLB_ACCESSES,      /* lookups, replays included */
     COUNTER_DTLB_MISSES,        /* refills requested */
     COUNTER_PAGE_WALKS,         /* L2 TLB misses */
-    COUNTER_FRONTEND_STALLS,    /* cycles in which dispatch was offered nothing */
-    COUNTER_BACKEND_STALLS,     /* cycles in which it was offered something and took nothing */
+    COUNTER_FRONTEND_STALLS,    /* cycles with no dispatch, while the back end blocked nothing */
+    COUNTER_BACKEND_STALLS,     /* the other cycles with no dispatch */
     COUNTER_NO_ISSUE,           /* cycles */
     COUNTER_NO_RETIRE,          /* cycles */
     COUNTER_NO_ISSUE_OR_RETIRE, /* cycles with neither */

@@ -48,6 +48,10 @@ module counters
     end
   end
 
+  // A slow back end can fill the fetch-target queue before the ROB, and so be offered nothing.
+  logic backend_blocks;
+  assign backend_blocks = dispatch_i.blocked || dispatch_i.rob_full || fetch_i.awaits_commit;
+
   function automatic xlen_t cycles_if(logic condition);
     return xlen_t'(elapsed_i) & {64{condition}};
   endfunction
@@ -66,8 +70,8 @@ module counters
       CountDtlbAccesses:    return xlen_t'(data_i.translations);
       CountDtlbMisses:      return xlen_t'(walker_i.data_refill);
       CountPageWalks:       return xlen_t'(walker_i.walk);
-      CountFrontendStalls:  return cycles_if(!dispatch_i.offered);
-      CountBackendStalls:   return cycles_if(dispatch_i.offered && dispatch_i.count == '0);
+      CountFrontendStalls:  return cycles_if(!backend_blocks && !dispatch_i.offered);
+      CountBackendStalls:   return cycles_if(backend_blocks && dispatch_i.count == '0);
       CountNoIssue:         return cycles_if(!execute_i.issued);
       CountNoRetire:        return cycles_if(committed_i == '0);
       CountNoIssueOrRetire: return cycles_if(!execute_i.issued && committed_i == '0);
@@ -75,7 +79,7 @@ module counters
       CountLoadQueueFull:   return cycles_if(dispatch_i.load_queue_full);
       CountStoreQueueFull:  return cycles_if(dispatch_i.store_queue_full);
       CountDispatched:      return xlen_t'(dispatch_i.count);
-      CountFrontendSlots:   return cycles_if(!dispatch_i.blocked) * (64'(Width) - 64'(dispatch_i.count));
+      CountFrontendSlots:   return cycles_if(!backend_blocks) * (64'(Width) - 64'(dispatch_i.count));
       CountAluOps:          return xlen_t'(execute_i.alu_ops);
       CountMultiplies:      return xlen_t'(execute_i.multiply);
       CountDivides:         return xlen_t'(execute_i.divide);

@@ -63,6 +63,8 @@ module frontend
   assign restarts = squash_i.valid || correct;
   assign predict  = ftq_has_room && !halted_i && !restarts;
 
+  assign activity_o.awaits_commit = !ftq_has_room && !fetch_valid;
+
   branch_predictor predictor (
     .clk_i,
     .rst_ni,
@@ -113,18 +115,18 @@ module frontend
   instruction_fetch fetch (
     .clk_i,
     .rst_ni,
-    .ways_i         (sizes_i.l1i_ways),
-    .mshrs_i        (sizes_i.mshrs),
-    .valid_i        (fetch_valid && buffer_has_room && !restarts),
-    .start_i        (fetch_start),
-    .restart_i      (restarts),
-    .flush_i        (flush_code_i),
-    .done_o         (fetched),
-    .window_o       (window),
-    .fault_o        (fault),
-    .translate_i    (mode_i.translates_fetch),
+    .ways_i          (sizes_i.l1i_ways),
+    .mshrs_i         (sizes_i.mshrs),
+    .valid_i         (fetch_valid && buffer_has_room && !restarts),
+    .start_i         (fetch_start),
+    .restart_i       (restarts),
+    .flush_i         (flush_code_i),
+    .done_o          (fetched),
+    .window_o        (window),
+    .fault_o         (fault),
+    .translate_i     (mode_i.translates_fetch),
     .flush_tlb_i,
-    .forget_faults_i(halted_i),
+    .forget_faults_i (halted_i),
     .tlb_miss_o,
     .tlb_fill_i,
     .walk_finished_i,
@@ -132,9 +134,10 @@ module frontend
     .request_taken_i,
     .reply_i,
     .reply_data_i,
-    .cache_missed_o (cache_missed),
-    .activity_o,
-    .busy_o         (fetch_busy)
+    .cache_missed_o  (cache_missed),
+    .reads_o         (activity_o.fetched),
+    .line_requested_o(activity_o.line_requested),
+    .busy_o          (fetch_busy)
   );
 
   fetch_buffer buffer (

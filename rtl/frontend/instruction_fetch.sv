@@ -36,7 +36,8 @@ module instruction_fetch
   input  reply_t          reply_i,
   input  line_data_t      reply_data_i,
   output logic            cache_missed_o,
-  output fetch_activity_t activity_o,
+  output logic            reads_o,
+  output logic            line_requested_o,
   output logic            busy_o
 );
   xlen_t words_q[L1Sets*L1Ways*LineWords];
@@ -114,7 +115,7 @@ module instruction_fetch
     .line_i      (line_of(translation[0].word)),
     .kind_i      (ReadCode),
     .tracked_o   (unused_room),
-    .allocates_o (activity_o.line_requested),
+    .allocates_o (line_requested_o),
     .mshr_o      (unused_mshr),
     .request_o,
     .request_taken_i,
@@ -147,7 +148,7 @@ module instruction_fetch
 
   assign finds_straddler = reads && address[0][5:1] == '1 && window_o[1:0] == 2'b11;
   assign done_o = faults || (reads && !finds_straddler);
-  assign activity_o.fetched = reads;
+  assign reads_o = reads;
   assign busy_o = attempt || request_o.valid;
 
   always_ff @(posedge clk_i) begin

@@ -110,6 +110,7 @@ package control_pkg;
   typedef struct packed {
     logic fetched;
     logic line_requested;
+    logic awaits_commit;  // The fetch-target queue is full of blocks that have been fetched.
   } fetch_activity_t;
 
   typedef struct packed {
