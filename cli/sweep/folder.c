@@ -26,12 +26,6 @@ struct recipe {
     GPtrArray *copies; /* files to bring into the folder, by relative path; borrowed */
 };
 
-static bool fail_with(struct error *error, GError *cause) {
-    error_set(error, "%s", cause->message);
-    g_error_free(cause);
-    return false;
-}
-
 static bool make_folder(const char *path, struct error *error) {
     return g_mkdir_with_parents(path, 0777) == 0 ||
            error_set(error, "cannot make the folder %s: %s", path, g_strerror(errno));
@@ -196,26 +190,26 @@ bool folder_is_current(struct folders *folders, const struct plan_run *run) {
     return same;
 }
 
-static bool write_in(const char *folder, const char *name, const char *text, struct error *error) {
+/* `size` may be -1 for a string. */
+static bool write_in(const char *folder, const char *name, const char *bytes, gssize size,
+                     struct error *error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    GError *cause = NULL;
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
-           fail_with(error, cause);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (!make_folder(parent, error)) return false;
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+                                    &cause) ||
+           error_set(error, "%s", cause->message);
 }
 
 static bool copy_in(const struct plan *plan, const char *name, const char *folder,
                     struct error *error) {
-    g_autofree char *from = plan_path(plan, name);
-    g_autofree char *to = g_build_filename(folder, name, NULL);
-    g_autofree char *parent = g_path_get_dirname(to);
-    if (!make_folder(parent, error)) return false;
-    GError *cause = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(from, false, &cause);
-    if (!file) return fail_with(error, cause);
-    return g_file_set_contents_full(to, g_mapped_file_get_contents(file),
-                                    (gssize)g_mapped_file_get_length(file),
-                                    G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
-           fail_with(error, cause);
+    g_autofree char *path = plan_path(plan, name);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &cause);
+    if (!file) return error_set(error, "%s", cause->message);
+    return write_in(folder, name, g_mapped_file_get_contents(file),
+                    (gssize)g_mapped_file_get_length(file), error);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
@@ -231,7 +225,7 @@ static bool claim_and_empty(const char *folder, struct error *error) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (listing && g_dir_read_name(listing) && !g_file_test(mark, G_FILE_TEST_EXISTS))
         return error_set(error, "%s holds files that no sweep made; choose another 'out'", folder);
-    if (!make_folder(folder, error) || !write_in(folder, FOLDER_DIGEST, "", error)) return false;
+    if (!write_in(folder, FOLDER_DIGEST, "", 0, error)) return false;
     return nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 ||
            error_set(error, "cannot empty %s: %s", folder, g_strerror(errno));
 }
@@ -241,8 +235,8 @@ bool folder_prepare(struct folders *folders, const struct plan_run *run, struct 
     bool ok = claim_and_empty(run->folder, error);
     for (unsigned i = 0; ok && i < recipe.copies->len; i++)
         ok = copy_in(folders->plan, recipe.copies->pdata[i], run->folder, error);
-    ok = ok && write_in(run->folder, FOLDER_SCRIPT, recipe.command->str, error) &&
-         write_in(run->folder, FOLDER_DIGEST, g_checksum_get_string(recipe.digest), error);
+    ok = ok && write_in(run->folder, FOLDER_SCRIPT, recipe.command->str, -1, error) &&
+         write_in(run->folder, FOLDER_DIGEST, g_checksum_get_string(recipe.digest), -1, error);
     recipe_clear(&recipe);
     return ok;
 }

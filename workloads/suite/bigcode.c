@@ -53,7 +53,7 @@ PROFILED struct state run_as_loop(struct state s) {
 }
 
 int main(int argc, char **argv) {
-    const long items = argument(argc, argv, 1, (struct parameter){"items", 1, 500, 100000000});
+    const long items = argument(argc, argv, 1, (struct parameter){"items", 1, 400, 100000000});
     struct state before = {0, 0}, after = {1, 2};
     for (long item = 0; item < items; item++) {
         before = after;

@@ -50,7 +50,7 @@ PROFILED bool finds_tone(struct complex *x, const struct complex *roots, size_t 
 int main(int argc, char **argv) {
     enum { TONES = 12 };
     const size_t points =
-        1ul << argument(argc, argv, 1, (struct parameter){"log2 of the points", 4, 13, 22});
+        1ul << argument(argc, argv, 1, (struct parameter){"log2 of the points", 4, 14, 22});
     struct complex *x = allocate(points, sizeof *x), *roots = allocate(points, sizeof *roots);
     const struct complex turn = {cos(2 * M_PI / points), -sin(2 * M_PI / points)};
     roots[0] = (struct complex){1, 0};

@@ -43,7 +43,7 @@ PROFILED uint64_t count_natively(uint64_t limit) {
 
 int main(int argc, char **argv) {
     const long limit =
-        argument(argc, argv, 1, (struct parameter){"starting values", 1, 4000, 100000000});
+        argument(argc, argv, 1, (struct parameter){"starting values", 1, 5000, 100000000});
     uint64_t registers[REGISTERS] = {[LIMIT] = limit};
     return verdict(interpret(collatz, registers) == count_natively(limit),
                    "the interpreter agrees with native code");

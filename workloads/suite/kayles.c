@@ -4,7 +4,7 @@
  */
 #include "workload.h"
 
-enum { PINS = 22, TABLE_BITS = 15 };
+enum { PINS = 20, TABLE_BITS = 14 };
 
 /* An entry is a position, shifted left, with whether the player to move wins. */
 PROFILED bool wins(uint32_t *table, uint32_t pins) {
@@ -43,7 +43,7 @@ static bool wins_in_theory(const uint8_t *value, uint32_t pins) {
 }
 
 int main(int argc, char **argv) {
-    const long games = argument(argc, argv, 1, (struct parameter){"games", 1, 400, 100000000});
+    const long games = argument(argc, argv, 1, (struct parameter){"games", 1, 30, 100000000});
     uint32_t *table = allocate(1 << TABLE_BITS, sizeof *table);
     uint8_t value[PINS + 1];
     evaluate_rows(value);

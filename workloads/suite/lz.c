@@ -81,7 +81,7 @@ PROFILED void expand(const uint8_t *packed, size_t size, uint8_t *text) {
 }
 
 int main(int argc, char **argv) {
-    const size_t size = 1024 * argument(argc, argv, 1, (struct parameter){"KiB", 1, 200, 1000000});
+    const size_t size = 1024 * argument(argc, argv, 1, (struct parameter){"KiB", 1, 128, 1000000});
     uint8_t *text = allocate(size + SHORTEST, 1), *packed = allocate(size, 1);
     uint8_t *again = allocate(size, 1);
     write_prose(text, size);

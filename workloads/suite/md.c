@@ -55,7 +55,7 @@ PROFILED double kick(struct atom *atoms, long count) {
 }
 
 int main(int argc, char **argv) {
-    const long count = argument(argc, argv, 1, (struct parameter){"atoms", 8, 216, 100000});
+    const long count = argument(argc, argv, 1, (struct parameter){"atoms", 8, 200, 100000});
     struct atom *atoms = allocate(count, sizeof *atoms);
     uint64_t seed = 1;
     for (long i = 0; i < count; i++) {
