@@ -57,11 +57,12 @@ module stall_probe
       if (walks[0]) return one_of(SourceWalker, walks, '0);
       return one_of(SourceCode, code_misses, fetch_mshr_q);
     end
+    if (core.control.traps.fault.valid) return writer_miss();
     if (in_load_queue(unit)) return blocking_load(core.head.lq.idx);
     if (in_store_queue(unit) && core.lsu.stores.queue.await_tlb_q[core.head.sq.idx]) begin
       return data_walk();
     end
-    // An atomic, a trap and some system instructions wait for older stores.
+    // Like a trap, an atomic and some system instructions wait for older stores.
     if (unit >= UnitAtomic) return writer_miss();
     return '1;
   endfunction
