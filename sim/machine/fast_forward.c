@@ -7,6 +7,8 @@
 #include "sim/machine/roi.h"
 #include "sim/uncore/contention.h"
 
+#include <string.h>
+
 enum {
     MOST_AT_ONCE = 1 << 20, /* instructions, so that limits and signals are noticed */
     FILTER_LINES = 512,
@@ -25,22 +27,33 @@ struct emulator_side {
     uint64_t filter[FILTER_LINES];
 };
 
-static void warm(struct emulator_side *side, uint64_t address, bool write) {
-    const struct machine *machine = side->machine;
+static G_GNUC_NO_INLINE void pass_on(struct emulator_side *side, uint64_t address, bool write) {
+    struct machine *machine = side->machine;
+    if (write) host_take_line(machine, address);
     if (machine->backing.warm) machine->backing.warm(machine->backing.context, address, write);
     if (machine->contention)
         contention_warm(machine->contention, side->emulation->cpu, address, write);
 }
 
-static void observe_access(void *context, uint64_t address, enum access_kind kind) {
-    struct emulator_side *side = context;
+static inline void touch(struct emulator_side *side, uint64_t address, bool write) {
     const uint64_t line = address / CORE_LINE_BYTES;
-    const bool write = kind == ACCESS_STORE;
     uint64_t *entry = &side->filter[line % FILTER_LINES];
-    if (G_UNLIKELY(side->rewind != NULL) && write) rewind_note_store(side->rewind, address);
     if (G_LIKELY((*entry | !write) == 2 * line + 1)) return;
     *entry = 2 * line + write;
-    warm(side, address, write);
+    pass_on(side, address, write);
+}
+
+static void observe_access(void *context, uint64_t address, enum access_kind kind) {
+    struct emulator_side *side = context;
+    if (kind != ACCESS_STORE) {
+        touch(side, address, false);
+        return;
+    }
+    if (side->rewind) rewind_note_store(side->rewind, address);
+    touch(side, address, true);
+    /* A store's size is unknown here, and one near its line's end may reach into the next. */
+    if (address % CORE_LINE_BYTES > CORE_LINE_BYTES - sizeof(uint64_t))
+        host_take_line(side->machine, address + sizeof(uint64_t));
 }
 
 static void observe_jump(void *context, const struct hart_state *hart, uint64_t pc, uint32_t bits) {
@@ -98,7 +111,6 @@ static void move_to_core(const struct hart_state *hart, struct cpu *cpu) {
     }
     host_write_csr(cpu, CSR_TIME, hart->time);
     cpu->clock = hart->time;
-    cpu->flushes |= MEMORY_FLUSH_CODE; /* the emulator's fence.i went unseen */
     cpu->state = CPU_READY;
 }
 
@@ -112,7 +124,8 @@ void fast_forward_begin(struct machine *machine) {
         process_leave_thread(&process->cpus[i], process->cpus[i].last_pc);
         move_to_hart(&process->cpus[i], &emulation->harts[i]);
     }
-    host_empty_caches(machine);
+    host_clean_caches(machine);
+    memset(side->filter, 0, sizeof side->filter);
     emulator_flush(emulation->emulator);
     emulation->now = machine->now;
     emulation->instructions = process->instructions;

@@ -169,11 +169,15 @@ void host_attach_memory(struct machine *machine) {
                                                              after_release, flush});
 }
 
-void host_empty_caches(struct machine *machine) {
+void host_clean_caches(struct machine *machine) {
     while (machine->outcome != MACHINE_FAILED && clock_next_step(machine) != NEVER) {
         machine->now = clock_next_step(machine);
         clock_tick(machine);
     }
-    for (uint64_t page; uncore_take_held_page(machine->uncore, &page);)
-        recall(machine, page, MEMORY_PAGE_BYTES, true);
+    for (uint64_t page; uncore_take_exclusive_page(machine->uncore, &page);)
+        recall(machine, page, MEMORY_PAGE_BYTES, false);
+}
+
+void host_take_line(struct machine *machine, uint64_t address) {
+    before_write(machine, address, 1);
 }

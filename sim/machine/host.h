@@ -17,7 +17,9 @@ void host_resume(struct cpu *cpu, uint64_t pc, uint8_t mode);
 /* Makes the memory_host_ functions coherent with the caches and the checker. */
 void host_attach_memory(struct machine *machine);
 
-/* With every core halted: lets their requests finish, then empties their L1Ds. */
-void host_empty_caches(struct machine *machine);
+/* For the emulator, which goes round the caches, and with every core halted. The first lets their
+ * requests finish and writes their dirty lines back; the second must precede writes to a line. */
+void host_clean_caches(struct machine *machine);
+void host_take_line(struct machine *machine, uint64_t address);
 
 #endif

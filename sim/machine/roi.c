@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 struct call {
-    uint64_t return_pc, sp;
+    uint64_t sp; /* at the entry */
 };
 
 struct roi_core {
@@ -59,7 +59,7 @@ void roi_set_register(struct roi *roi, unsigned core, unsigned index, uint64_t v
 static void arrive(struct roi *roi, struct roi_core *core, uint64_t pc) {
     if (core->call || !bsearch(&pc, roi->entries, roi->count, sizeof pc, compare_addresses)) return;
     struct call *call = g_new(struct call, 1);
-    *call = (struct call){core->x[REG_RA], core->x[REG_SP]};
+    *call = (struct call){core->x[REG_SP]};
     g_hash_table_insert(roi->calls, GUINT_TO_POINTER(core->thread), call);
     core->call = call;
 }
@@ -91,7 +91,8 @@ static void execute(struct roi *roi, unsigned index, const struct trace_commit *
 
     const struct call *call = core->call;
     const uint64_t sp = core->x[REG_SP];
-    if (call && is_indirect && (sp > call->sp || (sp == call->sp && target == call->return_pc)))
+    const bool is_return = instruction.rd == REG_ZERO && instruction.rs1 == REG_RA;
+    if (call && is_indirect && (sp > call->sp || (sp == call->sp && is_return)))
         roi_forget_thread(roi, core->thread);
     if (operation_is_jump(instruction.operation)) arrive(roi, core, target);
 }

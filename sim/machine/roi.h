@@ -1,7 +1,8 @@
 /* Follows which threads are inside a call of the region of interest, from what their cores commit.
  *
- * A call starts where control reaches an entry, also by a tail call. It ends with the jump that
- * goes back to its return address, or that leaves its stack frame as longjmp and exceptions do. */
+ * A call starts where control reaches an entry, also by a tail call. It ends with a return that
+ * leaves the stack as it was then, or a jump that leaves it higher, as longjmp and exceptions do.
+ */
 #ifndef TEASIM_SIM_MACHINE_ROI_H
 #define TEASIM_SIM_MACHINE_ROI_H
 

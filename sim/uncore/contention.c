@@ -4,7 +4,8 @@
 
 struct miss {
     uint64_t address;
-    uint64_t ready;       /* by the machine's clock */
+    uint64_t ready; /* by the machine's clock, as are the next two */
+    uint64_t contested_from, contested_until;
     struct service alone; /* by the private clock */
     enum contention_cause cause;
 };
@@ -13,8 +14,8 @@ struct victim {
     struct hierarchy *alone;
     uint64_t lag; /* of the private clock: all the contention so far */
     struct miss misses[CORE_TAGS];
-    uint8_t awaited; /* the tag of the present wait */
-    struct contention_charge charge;
+    uint8_t awaited;    /* the tag of the present wait */
+    uint64_t uncharged; /* contention in that wait */
 };
 
 struct contention {
@@ -67,10 +68,11 @@ void contention_served(struct contention *contention, unsigned core, unsigned ta
         miss->cause = CONTENTION_EVICTION;
 }
 
-void contention_contested(struct contention *contention, unsigned core, unsigned tag,
-                          uint64_t until) {
+void contention_contested(struct contention *contention, unsigned core, unsigned tag, bool begins,
+                          uint64_t now) {
     struct miss *miss = &contention->victims[core].misses[tag];
-    miss->ready = until;
+    if (begins) miss->contested_from = now;
+    miss->contested_until = begins ? UINT64_MAX : now;
     miss->cause = CONTENTION_COHERENCE;
 }
 
@@ -87,25 +89,28 @@ void contention_warm(struct contention *contention, unsigned core, uint64_t addr
 /* Stops the private clock for those cycles of [from, to) in which the miss would be over, alone. */
 static void wait_for(struct victim *victim, const struct miss *miss, uint64_t from, uint64_t to) {
     const uint64_t private_from = from - victim->lag;
-    const uint64_t cycles = miss->ready > from ? MIN(to, miss->ready) - from : 0;
     const uint64_t own = miss->alone.ready > private_from ? miss->alone.ready - private_from : 0;
-    if (cycles <= own) return;
-    victim->lag += cycles - own;
-    victim->charge.cycles += cycles - own;
-    victim->charge.cause = miss->cause;
-    victim->charge.address = miss->address;
+    if (to <= from || to - from <= own) return;
+    victim->lag += to - from - own;
+    victim->uncharged += to - from - own;
 }
 
 struct contention_charge contention_account(struct contention *contention, unsigned core,
                                             const struct trace_record *record, uint64_t now) {
     struct victim *victim = &contention->victims[core];
     const uint8_t awaited = record->commits ? TRACE_NO_REQUEST : record->blocking_tag;
-    struct contention_charge ended = {0};
-    if (awaited != victim->awaited) {
-        ended = victim->charge;
-        victim->charge.cycles = 0;
-        victim->awaited = awaited;
+    struct contention_charge charge = {0};
+    if (awaited != victim->awaited && victim->uncharged) {
+        const struct miss *miss = &victim->misses[victim->awaited];
+        charge = (struct contention_charge){victim->uncharged, miss->cause, miss->address};
+        victim->uncharged = 0;
     }
-    if (awaited < CORE_TAGS) wait_for(victim, &victim->misses[awaited], now, now + record->repeat);
-    return ended;
+    victim->awaited = awaited;
+    if (awaited < CORE_TAGS) {
+        const struct miss *miss = &victim->misses[awaited];
+        const uint64_t end = now + record->repeat;
+        wait_for(victim, miss, now, MIN(end, miss->ready));
+        wait_for(victim, miss, MAX(now, miss->contested_from), MIN(end, miss->contested_until));
+    }
+    return charge;
 }

@@ -26,9 +26,9 @@ void contention_write_back(struct contention *contention, unsigned core, uint64_
                            uint64_t now);
 void contention_warm(struct contention *contention, unsigned core, uint64_t address, bool write);
 
-/* Other cores hold a request's line until the cycle `until`, which may be UINT64_MAX so far. */
-void contention_contested(struct contention *contention, unsigned core, unsigned tag,
-                          uint64_t until);
+/* A request that has been served begins, or ceases, to wait for other cores to give its line up. */
+void contention_contested(struct contention *contention, unsigned core, unsigned tag, bool begins,
+                          uint64_t now);
 
 struct contention_charge {
     uint64_t cycles; /* 0 if there is nothing to charge */

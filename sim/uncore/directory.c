@@ -3,12 +3,12 @@
 enum { REGION_PAGES = 1 << (DIRECTORY_REGION_BITS - MEMORY_PAGE_BITS) };
 
 void directory_init(struct directory *directory) {
-    directory->held_pages = g_array_new(false, false, sizeof(uint64_t));
+    directory->exclusive_pages = g_array_new(false, false, sizeof(uint64_t));
 }
 
 void directory_clear(struct directory *directory) {
     for (size_t i = 0; i < G_N_ELEMENTS(directory->regions); i++) g_free(directory->regions[i]);
-    g_array_unref(directory->held_pages);
+    g_array_unref(directory->exclusive_pages);
 }
 
 struct directory_line directory_find(struct directory *directory, uint64_t address) {
@@ -24,9 +24,9 @@ void directory_grant(struct directory *directory, uint64_t address, unsigned cor
     *line.holders |= 1U << core;
     line.page->exclusive &= ~line.bit;
     if (exclusive) line.page->exclusive |= line.bit;
-    if (!line.page->listed) {
+    if (exclusive && !line.page->listed) {
         const uint64_t page = address - address % MEMORY_PAGE_BYTES;
-        g_array_append_val(directory->held_pages, page);
+        g_array_append_val(directory->exclusive_pages, page);
         line.page->listed = true;
     }
 }
@@ -38,8 +38,8 @@ void directory_revoke(struct directory *directory, uint64_t address, unsigned co
     if (invalidated) *line.holders &= ~(1U << core);
 }
 
-bool directory_take_held_page(struct directory *directory, uint64_t *address) {
-    GArray *pages = directory->held_pages;
+bool directory_take_exclusive_page(struct directory *directory, uint64_t *address) {
+    GArray *pages = directory->exclusive_pages;
     if (pages->len == 0) return false;
     *address = g_array_index(pages, uint64_t, pages->len - 1);
     g_array_set_size(pages, pages->len - 1);

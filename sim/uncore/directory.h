@@ -21,13 +21,13 @@ struct directory_page {
     uint64_t locked;                       /* lines that a transaction is collecting */
     uint8_t holders[DIRECTORY_PAGE_LINES]; /* a set of cores, for their L1Ds */
     uint8_t fetchers;                      /* a set of cores, for their L1Is */
-    bool listed;                           /* in `held_pages` */
+    bool listed;                           /* in `exclusive_pages` */
 };
 
-/* Starts as zeros, but for `held_pages`. */
+/* Starts as zeros, but for `exclusive_pages`. */
 struct directory {
     struct directory_page *regions[MEMORY_END >> DIRECTORY_REGION_BITS];
-    GArray *held_pages; /* the addresses of pages in which a line has been granted */
+    GArray *exclusive_pages; /* the addresses of pages in which a line has become exclusive */
 };
 
 struct directory_line {
@@ -54,7 +54,8 @@ void directory_grant(struct directory *directory, uint64_t address, unsigned cor
 void directory_revoke(struct directory *directory, uint64_t address, unsigned core,
                       bool invalidated);
 
-/* Takes a page off `held_pages`, for a caller that will empty it. Returns false if none is left. */
-bool directory_take_held_page(struct directory *directory, uint64_t *address);
+/* Takes a page off `exclusive_pages`, for a caller that will clean it. Returns false if none is
+ * left. */
+bool directory_take_exclusive_page(struct directory *directory, uint64_t *address);
 
 #endif

@@ -20,7 +20,7 @@ struct transaction {
     uint8_t probes;  /* that it waits for */
     bool has_lock;   /* on its line */
     bool wants_lock; /* and waits for another transaction's */
-    bool contested;  /* it has had to wait for another core */
+    bool contested;  /* it waits for another core */
     bool from_dram;
     uint64_t age; /* lower is older, across all ports */
     uint64_t due; /* when it next tries to finish; never, while it waits for something else */

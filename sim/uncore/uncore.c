@@ -190,11 +190,13 @@ static void pass_lock_on(struct uncore *uncore, struct directory_line line, uint
     schedule(uncore, oldest, now + 1);
 }
 
-static void mark_contested(struct uncore *uncore, struct transaction *transaction, uint64_t until) {
-    transaction->contested = true;
+static void set_contested(struct uncore *uncore, struct transaction *transaction, bool contested,
+                          uint64_t now) {
+    if (transaction->contested == contested) return;
+    transaction->contested = contested;
     if (uncore->options.contention && transaction->request.tag != PORT_CHAOS_TAG)
         contention_contested(uncore->options.contention, transaction->core,
-                             transaction->request.tag, until);
+                             transaction->request.tag, contested, now);
 }
 
 static void start_probes(struct uncore *uncore, struct transaction *transaction, unsigned cores,
@@ -228,7 +230,7 @@ static bool clear_way(struct uncore *uncore, struct transaction *transaction,
     if (!transaction->wants_lock && !conflicts) return true;
 
     transaction->due = UNCORE_NEVER;
-    if (*line.holders & ~self) mark_contested(uncore, transaction, UNCORE_NEVER);
+    if (*line.holders & ~self) set_contested(uncore, transaction, true, now);
     if (transaction->wants_lock) return false;
     transaction->has_lock = true;
     line.page->locked |= line.bit;
@@ -294,7 +296,7 @@ static const struct core_message *advance(struct uncore *uncore, struct transact
     if (request->kind < CORE_READ_DEVICE) {
         const struct directory_line line = directory_find(&uncore->directory, request->address);
         if (!clear_way(uncore, transaction, line, now)) return NULL;
-        if (transaction->contested) mark_contested(uncore, transaction, now);
+        set_contested(uncore, transaction, false, now);
         if (transaction->has_lock) pass_lock_on(uncore, line, request->address, now);
         if (request->kind == CORE_READ_CODE) line.page->fetchers |= 1U << transaction->core;
         if (request->kind <= CORE_READ_EXCLUSIVE && !is_chaos)
@@ -350,8 +352,8 @@ void uncore_end_recall(struct uncore *uncore) {
     uncore->recall_end = 0;
 }
 
-bool uncore_take_held_page(struct uncore *uncore, uint64_t *address) {
-    return directory_take_held_page(&uncore->directory, address);
+bool uncore_take_exclusive_page(struct uncore *uncore, uint64_t *address) {
+    return directory_take_exclusive_page(&uncore->directory, address);
 }
 
 unsigned uncore_take_fetchers(struct uncore *uncore, uint64_t address) {

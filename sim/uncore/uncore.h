@@ -70,9 +70,9 @@ const struct core_message *uncore_deliver_recall(struct uncore *uncore, unsigned
 
 void uncore_end_recall(struct uncore *uncore);
 
-/* Gives a page that an L1D may hold lines of, for the caller to recall for writing, until it
- * returns false. Then the L1Ds are empty, if nothing was delivered meanwhile. */
-bool uncore_take_held_page(struct uncore *uncore, uint64_t *address);
+/* Gives a page that an L1D may hold dirty lines of, for the caller to recall, until it returns
+ * false. Then the L1Ds are clean, if nothing was delivered meanwhile. */
+bool uncore_take_exclusive_page(struct uncore *uncore, uint64_t *address);
 
 /* The set of cores that have fetched code from a page since the last call for it. */
 unsigned uncore_take_fetchers(struct uncore *uncore, uint64_t address);
