@@ -134,19 +134,18 @@ static void pay_samples(struct attributor *attributor, struct place place, unsig
     attributor->samples_wait_for_commit = false;
 }
 
-static void pay_tags(struct attributor *attributor, const struct in_flight_notes *notes,
+static void pay_tags(struct attributor *attributor, const struct in_flight_note *note,
                      struct place place, unsigned signature) {
     for (unsigned period = 0; period < attributor->period_count; period++) {
         for (enum profile_source source = SOURCE_IBS; source <= SOURCE_RIS; source++) {
-            ledger_sample(attributor->ledger, period, source, place, signature,
-                          notes->tags[period]);
+            ledger_sample(attributor->ledger, period, source, place, signature, note->tags[period]);
         }
     }
 }
 
-static void move_tags(struct attributor *attributor, struct in_flight_notes *notes) {
+static void move_tags(struct attributor *attributor, struct in_flight_note *note) {
     for (unsigned period = 0; period < attributor->period_count; period++) {
-        notes->tags[period] += attributor->samplers[period].tag_weight;
+        note->tags[period] += attributor->samplers[period].tag_weight;
         attributor->samplers[period].tag_weight = 0;
     }
     attributor->samples_wait_for_dispatch = false;
@@ -154,15 +153,17 @@ static void move_tags(struct attributor *attributor, struct in_flight_notes *not
 
 /* The ROB */
 
-static void retire(struct attributor *attributor, const struct trace_record *record,
-                   const struct place *places) {
-    for (unsigned i = 0; i < record->commits && !record->interrupt; i++) {
-        const struct in_flight_notes *notes = in_flight_commit(&attributor->in_flight);
-        if (!notes) continue;
+static inline void retire(struct attributor *attributor, const struct trace_record *record,
+                          const struct place *places) {
+    struct in_flight *flight = &attributor->in_flight;
+    const uint64_t oldest = flight->head;
+    if (!record->interrupt) in_flight_commit(flight, record->commits);
+    for (const struct in_flight_note *note; (note = in_flight_take_committed(flight));) {
+        const unsigned i = note->position - oldest;
         const unsigned signature = probe_signature(record, i);
         ledger_cell(attributor->ledger, attributor->code, places[i], signature)[CELL_SQUASHED] +=
-            notes->squashed;
-        pay_tags(attributor, notes, places[i], signature);
+            note->squashed;
+        pay_tags(attributor, note, places[i], signature);
     }
     attributor->has_last = true;
     attributor->last = places[record->commits - 1];
@@ -173,8 +174,9 @@ static void retire(struct attributor *attributor, const struct trace_record *rec
 /* A squash is the doing of the youngest survivor, or else of a flusher that has just left, or else
  * of a load that violated memory order and will be the next to commit. */
 static void blame_squash(struct attributor *attributor, uint64_t lost) {
-    if (!in_flight_is_empty(&attributor->in_flight)) {
-        in_flight_note(&attributor->in_flight, -1)->squashed += lost;
+    struct in_flight *flight = &attributor->in_flight;
+    if (flight->tail > flight->head) {
+        in_flight_note(flight, flight->tail - 1)->squashed += lost;
     } else if (attributor->flushing) {
         ledger_cell(attributor->ledger, attributor->code, attributor->last,
                     attributor->signature)[CELL_SQUASHED] += lost;
@@ -184,8 +186,8 @@ static void blame_squash(struct attributor *attributor, uint64_t lost) {
     }
 }
 
-static void move_rob(struct attributor *attributor, const struct trace_record *record,
-                     const struct place *places, bool measured) {
+static inline void move_rob(struct attributor *attributor, const struct trace_record *record,
+                            const struct place *places, bool measured) {
     if (record->commits > 0) {
         retire(attributor, record, places);
     } else if (!record->rob_empty) {
@@ -196,7 +198,7 @@ static void move_rob(struct attributor *attributor, const struct trace_record *r
         if (measured) blame_squash(attributor, lost);
     }
     if (record->dispatched > 0 && attributor->samples_wait_for_dispatch) {
-        move_tags(attributor, in_flight_note(&attributor->in_flight, 0));
+        move_tags(attributor, in_flight_note(&attributor->in_flight, attributor->in_flight.tail));
     }
     attributor->in_flight.tail += record->dispatched;
 }
@@ -258,7 +260,7 @@ static void hand_over_states(struct attributor *attributor, uint32_t lane) {
 void attributor_stop(struct attributor *attributor, struct place resume) {
     pay_debt(attributor, resume, BASE);
     pay_samples(attributor, resume, BASE, BASE);
-    struct in_flight_notes waiting = {0};
+    struct in_flight_note waiting = {0};
     move_tags(attributor, &waiting);
     pay_tags(attributor, &waiting, resume, BASE);
     in_flight_forget_notes(&attributor->in_flight);

@@ -89,7 +89,7 @@ static void cross_region(struct recorded_core *core, unsigned signature) {
     }
 }
 
-static struct place arrive(struct recorded_core *core, uint64_t pc, unsigned signature) {
+static inline struct place arrive(struct recorded_core *core, uint64_t pc, unsigned signature) {
     struct call_stack *stack = &core->thread->stack;
     call_stack_arrive(stack, pc);
     if (core->recorder->options.region && core->measuring) cross_region(core, signature);

@@ -5,10 +5,12 @@
 
 enum { FIRST_SLOTS = 64, SLOTS_PER_ENTRY = 2 };
 
-/* The slot that holds a key, or the empty one where it belongs. */
+/* The slot that holds a key, or the empty one where it belongs. The low half of `high` is added
+ * unscrambled, so that the cells of consecutive instructions share the host's cache lines. */
 static uint32_t *slot_of(const struct tally *tally, struct tally_key key) {
-    uint64_t at = scramble(key.high * UINT64_C(0x9e3779b97f4a7c15) + key.low);
-    for (;; at++) {
+    const uint64_t hash = scramble((key.high >> 32) * UINT64_C(0x9e3779b97f4a7c15) + key.low);
+    const uint64_t step = hash >> 32 | 1;
+    for (uint64_t at = hash + key.high;; at += step) {
         uint32_t *slot = &tally->slots[at & (tally->slot_count - 1)];
         if (*slot == 0 || tally_keys_equal(tally_key(tally, *slot - 1), key)) return slot;
     }
