@@ -195,32 +195,38 @@ static void export_paths(const struct call_tree *tree, struct profile *profile) 
     }
 }
 
-static void for_each_site(struct profile *profile, void (*visit)(uint32_t *site, void *context),
-                          void *context) {
-    for (size_t i = 0; i < profile->row_count; i++) visit(&profile->rows[i].instruction, context);
-    for (size_t i = 0; i < profile->path_count; i++) visit(&profile->paths[i].call, context);
+typedef uint32_t site_mapper(uint32_t site, void *context);
+
+static void map_sites(struct profile *profile, site_mapper *map, void *context) {
+    for (size_t i = 0; i < profile->row_count; i++) {
+        profile->rows[i].instruction = map(profile->rows[i].instruction, context);
+    }
+    for (size_t i = 0; i < profile->path_count; i++) {
+        profile->paths[i].call = map(profile->paths[i].call, context);
+    }
     for (size_t i = 0; i < profile->conflict_count; i++) {
-        visit(&profile->conflicts[i].instruction, context);
+        profile->conflicts[i].instruction = map(profile->conflicts[i].instruction, context);
     }
     for (size_t i = 0; i < profile->fold_sample_count; i++) {
-        visit(&profile->fold_samples[i].instruction, context);
+        profile->fold_samples[i].instruction = map(profile->fold_samples[i].instruction, context);
     }
 }
 
-static void mark_site(uint32_t *site, void *used) {
-    ((bool *)used)[*site] = true;
+static uint32_t mark_site(uint32_t site, void *used) {
+    ((bool *)used)[site] = true;
+    return site;
 }
 
-static void replace_site(uint32_t *site, void *instructions) {
-    *site = ((const uint32_t *)instructions)[*site];
+static uint32_t instruction_of_site(uint32_t site, void *instructions) {
+    return ((const uint32_t *)instructions)[site];
 }
 
 static void renumber_code(const struct recorder *recorder, struct profile *profile) {
     export_paths(&recorder->tree, profile);
     g_autofree bool *used = g_new0(bool, recorder->code->sites->len);
-    for_each_site(profile, mark_site, used);
+    map_sites(profile, mark_site, used);
     g_autofree uint32_t *instructions = listing_export(recorder->code, used, profile);
-    for_each_site(profile, replace_site, instructions);
+    map_sites(profile, instruction_of_site, instructions);
 }
 
 struct profile *recorder_finish(struct recorder *recorder, const struct profile_run *run,

@@ -19,7 +19,8 @@ def cells(profile, source):
 def paths_to(profile, function):
     """The call paths on which a function ran, each as a list of names from the outermost."""
     names = dict(query(profile, """
-        SELECT instructions.id, name FROM instructions JOIN functions ON functions.id = function"""))
+        SELECT instructions.id, name
+        FROM instructions JOIN functions ON functions.id = function"""))
     nodes = {node: rest for node, *rest in query(profile, "SELECT id, parent, call FROM paths")}
     found = set()
     for node, instruction in query(profile, "SELECT path, instruction FROM cells WHERE count > 0"):

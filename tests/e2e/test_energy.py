@@ -38,7 +38,7 @@ def test_a_kernel_priced_by_hand(teasim, kernel):
     [(cycles, multiplies)] = query(kernel, "SELECT cycles, multiplies FROM totals")
     assert TURNS <= multiplies <= TURNS + 32  # at most a ROB's worth on the wrong path
     joules = teasim.json("stat", kernel, *table)["energy_joules"]
-    assert joules == pytest.approx((100 * multiplies + 10 * TURNS + cycles) * 1e-12, abs=0, rel=1e-9)
+    assert joules * 1e12 == pytest.approx(100 * multiplies + 10 * TURNS + cycles, rel=1e-9)
 
     rows = {row["text"].split()[0]: row for row in teasim.json("report", kernel, *table)["rows"]}
     for name, price in (("mul", 100), ("sd", 10), ("addi", 0)):

@@ -110,7 +110,8 @@ def test_a_miss_lists_the_nearest_names(teasim, guest):
 @pytest.mark.parametrize("tables", ["-fasynchronous-unwind-tables", "-fno-unwind-tables"])
 def test_stripped_code_is_still_split(teasim, tmp_path, tables):
     program = build_small(tmp_path, tables)
-    starts = {line.split()[2]: int(line.split()[0], 16) for line in tool("nm", program).splitlines()}
+    symbols = map(str.split, tool("nm", program).splitlines())
+    starts = {name: int(address, 16) for address, _, name in symbols}
     tool("strip", program)
     expected = {f"small+{starts[name]:#x}" for name in ("twice", "_start")}
     assert names(teasim.profile(program)) == expected
