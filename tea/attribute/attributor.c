@@ -9,6 +9,7 @@ struct attributor *attributor_create(struct ledger *ledger, const struct code *c
     struct attributor *attributor = g_new0(struct attributor, 1);
     attributor->ledger = ledger;
     attributor->code = code;
+    attributor->last.path = PROFILE_NONE;
     attributor->period_count = options->period_count;
     for (unsigned i = 0; i < attributor->period_count; i++) {
         attributor->samplers[i].schedule = schedule_new(options->periods[i], options->jitter, core);

@@ -181,10 +181,20 @@ const char *code_program_name(const struct code *code, const struct code_space *
     return code_object(code, g_array_index(space->loads, struct mapping, 0).object)->name;
 }
 
-char *code_describe(const struct code *code, const struct code_space *space, uint64_t pc) {
-    const struct mapping mapping = mapping_at(space, pc);
-    struct symbols *symbols = code_object(code, mapping.object)->symbols;
-    return symbols ? symbols_describe(symbols, pc - mapping.bias) : g_strdup("in no file's code");
+static struct symbols *symbols_of_site(const struct code *code, uint32_t site) {
+    return code_object(code, code_function(code, code_site(code, site)->function)->object)->symbols;
+}
+
+bool code_has_line(const struct code *code, uint32_t site) {
+    struct symbols *symbols = symbols_of_site(code, site);
+    struct symbols_frame frame;
+    return symbols && symbols_find_frames(symbols, code_site(code, site)->address, &frame, 1) > 0;
+}
+
+char *code_describe(const struct code *code, uint32_t site) {
+    struct symbols *symbols = symbols_of_site(code, site);
+    return symbols ? symbols_describe(symbols, code_site(code, site)->address)
+                   : g_strdup("in no file's code");
 }
 
 char *code_name_variables(const struct code *code, const struct code_space *space, uint64_t address,

@@ -93,8 +93,10 @@ static inline const struct code_object *code_object(const struct code *code, uin
 /* The base name of the first file that was mapped, or "". */
 const char *code_program_name(const struct code *code, const struct code_space *space);
 
-/* As symbols_describe() and symbols_name_variables(), for run-time addresses. */
-char *code_describe(const struct code *code, const struct code_space *space, uint64_t pc);
+bool code_has_line(const struct code *code, uint32_t site);
+
+/* As symbols_describe() for a site, and symbols_name_variables() for a run-time address. */
+char *code_describe(const struct code *code, uint32_t site);
 char *code_name_variables(const struct code *code, const struct code_space *space, uint64_t address,
                           uint64_t size);
 

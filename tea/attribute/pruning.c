@@ -24,9 +24,8 @@ static void prune_below(struct recorder *recorder, double share) {
     ledger_renumber(&recorder->ledger, moves);
     g_hash_table_foreach(recorder->threads, renumber_stack, moves);
     for (unsigned i = 0; i < recorder->options.cores; i++) {
-        struct attributor *attributor = recorder->cores[i].attributor;
-        if (attributor->has_last)
-            attributor->last.path = call_tree_moved(moves, attributor->last.path);
+        struct place *last = &recorder->cores[i].attributor->last;
+        last->path = call_tree_moved(moves, last->path);
     }
 }
 

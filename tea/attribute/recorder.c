@@ -170,6 +170,28 @@ struct sink *recorder_sink(struct recorder *recorder) {
     return &recorder->sink;
 }
 
+/* The innermost call with a source line that led a thread to `site`; or else the innermost call; or
+ * else PROFILE_NONE. */
+static uint32_t find_caller(const struct recorder *recorder, uint32_t site) {
+    uint32_t innermost = PROFILE_NONE;
+    for (unsigned i = 0; i < recorder->options.cores; i++) {
+        const struct place *last = &recorder->cores[i].attributor->last;
+        if (last->site == site) innermost = last->path;
+    }
+    for (uint32_t path = innermost; path != PROFILE_NONE;) {
+        const struct call_node *node = call_tree_node(&recorder->tree, path);
+        if (code_has_line(recorder->code, node->site)) return node->site;
+        path = node->parent;
+    }
+    return innermost == PROFILE_NONE ? innermost : call_tree_node(&recorder->tree, innermost)->site;
+}
+
 char *recorder_describe(struct recorder *recorder, unsigned process, uint64_t address) {
-    return code_describe(recorder->code, code_space(recorder->code, process), address);
+    struct code *code = recorder->code;
+    const uint32_t site = code_find_site(code, code_space(code, process), address);
+    g_autofree char *place = code_describe(code, site);
+    const uint32_t caller = code_has_line(code, site) ? PROFILE_NONE : find_caller(recorder, site);
+    if (caller == PROFILE_NONE) return g_steal_pointer(&place);
+    g_autofree char *call = code_describe(code, caller);
+    return g_strconcat(place, ", called from ", call, NULL);
 }

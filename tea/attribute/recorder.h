@@ -34,7 +34,8 @@ void recorder_destroy(struct recorder *recorder);
 /* Lives as long as the recorder. */
 struct sink *recorder_sink(struct recorder *recorder);
 
-/* As symbols_describe(), for an address in a process as it is mapped now. Free with g_free(). */
+/* As symbols_describe(), for an address in a process as it is mapped now. If it has no source
+ * line and a core has just trapped there, its caller follows. Free with g_free(). */
 char *recorder_describe(struct recorder *recorder, unsigned process, uint64_t address);
 
 /* Call it once, with every window closed. It copies `run`, where NULL stands for "" and where it

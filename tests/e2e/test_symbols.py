@@ -164,3 +164,14 @@ def test_source_reads_the_same_in_any_encoding(teasim, tmp_path, encode):
     source = "/* d\xe9j\xe0 vu */\n" + SMALL
     profile = teasim.profile(build_small(tmp_path, source=encode(source)))
     assert [text for (text,) in query(profile, "SELECT text FROM lines")] == source.splitlines()
+
+
+@pytest.mark.parametrize("fault, place", [
+    ("strlen(nothing)", "strlen+0x"),
+    ("((int (*)(void))nothing)()", "in no file's code"),
+])
+def test_a_crash_without_a_line_names_its_caller(teasim, guest_text, fault, place):
+    program = guest_text(
+        f"#include <string.h>\nchar *volatile nothing;\nint main(void) {{ return {fault} + 1; }}\n")
+    message = teasim("run", "-q", program, status=139).stderr
+    assert re.search(rf"{re.escape(place)}\w*, called from main\+0x\w+, guest\.c:3", message)
