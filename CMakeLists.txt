@@ -6,6 +6,7 @@ option(TEASIM_TESTS "Build the tests" OFF)
 option(TEASIM_WERROR "Treat warnings in the source as errors" OFF)
 option(TEASIM_COVERAGE "Count the lines that run, in the C code and the +assert cores" OFF)
 option(TEASIM_SANITIZE "Build the C code with ASan and UBSan" OFF)
+option(TEASIM_FUZZ "Build the libFuzzer programs, as scripts/fuzz does" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -1,0 +1,16 @@
+# With TEASIM_FUZZ, a libFuzzer program from each fuzz_*.c. Without, they are only compiled.
+set(fuzz_elf_uses teasim_linux)
+set(fuzz_profile_uses teasim_analysis)
+set(fuzz_settings_uses teasim_settings)
+
+file(GLOB harnesses CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS harnesses)
+  cmake_path(GET source STEM name)
+  if(TEASIM_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE ${${name}_uses})
+endforeach()
