@@ -57,6 +57,14 @@ static int look_virtual(struct walk *walk) {
     return 0;
 }
 
+/* Debian keeps these in /usr, and a tree of a few unpacked packages lacks the links to there. */
+static bool redirect_to_usr(struct walk *walk) {
+    static const char *const merged[] = {"/lib", "/bin", NULL};
+    if (!walk->in_sysroot || !g_strv_contains(merged, walk->done->str)) return false;
+    g_string_prepend(walk->done, "/usr");
+    return true;
+}
+
 /* Sets the place's mode from what has been walked so far. */
 static int look(struct walk *walk) {
     walk->place->mode = 0;
@@ -64,7 +72,10 @@ static int look(struct walk *walk) {
     if (!walk->in_sysroot && is_virtual(walk->done->str)) return look_virtual(walk);
     g_autofree char *path = host_path(walk, "");
     struct stat status;
-    if (lstat(path, &status) != 0) return -errno;
+    if (lstat(path, &status) != 0) {
+        int failure = -errno;
+        return failure == -ENOENT && redirect_to_usr(walk) ? look(walk) : failure;
+    }
     walk->place->mode = status.st_mode;
     return 0;
 }

@@ -1,0 +1,90 @@
+"""Unmodified Debian 13 programs print what they print under qemu-user.
+
+All run on the emulator, and a quick few on the core; scripts/real-programs runs all there.
+"""
+import os
+import shlex
+from pathlib import Path
+
+import pytest
+from harness import ROOT, missing, need, run
+
+TEXT = "".join(f"{n * 7919 % 1009} line {n}\n" for n in range(200))
+SQL = ("create table t(n); insert into t select value from generate_series(1, 50);"
+       "create index i on t(n); select sum(n * n), avg(n) from t where n > 7")
+PYTHON = ("import _thread, os, time; done = _thread.allocate_lock(); done.acquire();"
+          "_thread.start_new_thread(done.release, ()); done.acquire(); time.sleep(0.01);"
+          "print(sorted(map(str.split, open('text')))[5], 2 ** 100, os.stat('text').st_size / 7)")
+COMMANDS = {
+    "gzip": "gzip -9c",
+    "xz": "xz -0 -T2 --block-size=1KiB",
+    "zstd": "zstd -T2 -c",
+    "bzip2": "bzip2 -1c text",
+    "sqlite3": f"sqlite3 new.db {shlex.quote(SQL)}",
+    "lua": "lua5.4 -e 'for l in io.lines() do n = (n or 0) + l:match(\"%d+\") end print(n^.5)'",
+    "jq": "jq -Rnc '[limit(5; inputs) | split(\" \") | {(.[2]): (.[0] | tonumber / 3)}] | add'",
+    "bc": "bc -lq sum.bc",
+    "sort": "sort -n --parallel=2 text",
+    "grep": "grep -nE '^(1|2)+ ' text",
+    "sed": r"sed -nE '1,20s/(\w+) line/<\1>/p' text",
+    "mawk": "mawk '{ sum += sqrt($1) } END { print sum, NR }' text",
+    "perl": "perl -ne '$n{$1}++ if /^(.)/; END { print qq($_ $n{$_}\\n) for sort keys %n }' text",
+    "python3": f"python3 -BIS -c {shlex.quote(PYTHON)}",
+}
+OURS = {
+    "pthreads": (["linux/threads.c"], ["threads_take_turns_with_storage_of_their_own"]),
+    "openmp": (["linux/openmp.c", "-fopenmp"], []),
+}
+ON_THE_CORE = [*COMMANDS, *OURS] if os.environ.get("TEASIM_EVERY_PROGRAM") else ["gzip", "mawk"]
+
+
+@pytest.fixture(scope="module")
+def tree():
+    result = run(ROOT / "scripts/debian-tree", status=None)
+    if result.returncode != 0:
+        missing(f"the Debian tree ({result.stderr.strip()[-300:]})")
+    return Path(result.stdout.strip())
+
+
+@pytest.fixture
+def command(tree, guest, name):
+    if name in OURS:
+        build, arguments = OURS[name]
+        return [guest(*build, "-lm", static=False), *arguments]
+    program, *arguments = shlex.split(COMMANDS[name])
+    return [tree / "usr/bin" / program, *arguments]
+
+
+@pytest.fixture
+def output_of(tmp_path):
+    """Runs a command in a folder that holds only the inputs, and returns what it prints."""
+    def output(*command):
+        for file in tmp_path.iterdir():
+            file.unlink()
+        (tmp_path / "text").write_text(TEXT)
+        (tmp_path / "sum.bc").write_text("scale = 30; 4 * a(1)\nquit\n")
+        return run(*command, stdin=TEXT, text=False, cwd=tmp_path).stdout
+    return output
+
+
+@pytest.fixture
+def expected(tree, command, output_of):
+    output = output_of("env", "-i", need("qemu-riscv64"), "-L", tree, *command)
+    assert output
+    return output
+
+
+@pytest.mark.parametrize("name", [*COMMANDS, *OURS])
+def test_on_the_emulator(teasim, tree, command, output_of, expected):
+    assert output_of(teasim.path, "emulate", "-L", tree, *command) == expected
+
+
+@pytest.mark.parametrize("name", ON_THE_CORE)
+def test_on_the_core_twice(teasim, tree, name, command, output_of, expected):
+    counts = []
+    for options in ["--check"], []:
+        assert output_of(teasim.path, "run", *options, "-L", tree, *command) == expected
+        report = teasim.json("report", "profile.tea", "--top", 1)
+        counts.append((report["instructions"], report["cycles"]))
+    print(f"\n{name}: {counts[0][0]:,} instructions, {counts[0][1]:,} cycles")
+    assert counts[0] == counts[1]
