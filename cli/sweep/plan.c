@@ -79,11 +79,11 @@ static bool add_program(struct plan *plan, const char *name, const char *value,
            (program->words[0] || error_set(error, "'%s' has no program", name));
 }
 
-/* Drops the blanks, so that "1 MiB" can be part of a folder's name. */
+/* Drops blanks and quotes, so that "1 MiB" can be part of a folder's name. */
 static void squeeze(char *text) {
     char *to = text;
     for (; *text; text++)
-        if (!g_ascii_isspace(*text)) *to++ = *text;
+        if (!strchr(" \t'\"", *text)) *to++ = *text;
     *to = '\0';
 }
 

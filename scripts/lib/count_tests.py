@@ -18,8 +18,8 @@ def count_cases(output: str, status: str) -> Counter[str]:
         counts[CMOCKA_OUTCOMES[outcome]] += int(number)
     if status == "run":
         return counts or Counter(passed=1)
-    if status == "notrun" and counts["skipped"]:
-        return counts
+    if status == "skipped":
+        return counts or Counter(skipped=1)
     return counts | Counter(failed=1)
 
 
@@ -28,12 +28,14 @@ def main() -> int:
     for path in sys.argv[1:]:
         for test in ElementTree.parse(path).iter("testcase"):
             output = test.findtext("system-out", "")
-            counts = count_cases(output, test.attrib["status"])
+            skipped = any(mark.attrib["message"].startswith("SKIP_")
+                          for mark in test.iter("skipped"))
+            counts = count_cases(output, "skipped" if skipped else test.attrib["status"])
             total += counts
             for line in re.findall(r"^(?:SKIPPED|FAILED|ERROR) .*", output, re.MULTILINE):
                 print(line)
-            if counts["failed"]:
-                print(f"{test.attrib['name']} failed (see {path})")
+            for outcome in counts.keys() - {"passed"}:
+                print(f"{test.attrib['name']}: {counts[outcome]} {outcome}")
     print(f"{total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     return 1 if total["failed"] or not total else 0
 

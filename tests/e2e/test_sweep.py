@@ -121,7 +121,7 @@ def test_failures_lose_no_other_run(teasim, sweep):
 def test_options_reach_each_run_and_name_files_beside_the_sweep(teasim, sweep):
     path = sweep("\ufeff[Sweep]\r\nOut = 'my out'\r\n"
                  "options = --config=slow.ini --max-cycles 5k\r\n"
-                 "[PROGRAMS]\r\n  a = st-llc ; a comment\r\n[vary]\r\nLLC.size = 1 MiB,\r\n")
+                 "[PROGRAMS]\r\n  a = st-llc ; a comment\r\n[vary]\r\nLLC.size = \"1 MiB\",\r\n")
     (path.parent / "slow.ini").write_text("[dram]\nlatency = 2000\n")
     [row] = teasim.json("sweep", path)["rows"]
     assert row["settings"] == {"llc.size": "1MiB"} and row["speedup"] is None

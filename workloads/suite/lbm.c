@@ -17,7 +17,7 @@ static const int velocity[DIRECTIONS][3] = {
 static const double relaxation = 1.6;
 
 struct cell {
-    double f[DIRECTIONS];
+    _Alignas(LINE_BYTES) double f[DIRECTIONS]; /* three lines */
 };
 
 struct moments {
@@ -100,7 +100,7 @@ PROFILED bool is_conserved(const struct cell *grid, long cells, double surplus) 
 }
 
 int main(int argc, char **argv) {
-    const long cells = PLANE * argument(argc, argv, 1, (struct parameter){"planes", 2, 64, 20000});
+    const long cells = PLANE * argument(argc, argv, 1, (struct parameter){"planes", 2, 72, 20000});
     const long distance =
         argument(argc, argv, 2, (struct parameter){"the prefetch distance", 0, 0, MARGIN - 1});
     struct cell *grid[2];

@@ -1,0 +1,1 @@
+"""The measurements behind scripts/reproduce and scripts/bench."""

@@ -1,0 +1,54 @@
+"""Figures in one style."""
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+# Paul Tol's "muted" colours, which stay distinct to colour-blind readers.
+PALETTE = ["#332288", "#cc6677", "#44aa99", "#ddcc77", "#88ccee", "#aa4499", "#117733", "#999933",
+           "#882255"]
+NEUTRAL = {"Base": "#bbbbbb", "other": "#555555"}
+
+matplotlib.rcParams.update({
+    "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "figure.constrained_layout.use": True,
+    "legend.frameon": False,
+    "lines.markersize": 4,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "teasim",
+})
+
+
+def figure(panels: int = 1, height: float = 3.6) -> tuple[Any, list[Any]]:
+    """A figure, and its panels from top to bottom, which share their x axis."""
+    whole = Figure(figsize=(8, height))
+    return whole, list(whole.subplots(panels, sharex=True, squeeze=False)[:, 0])
+
+
+def legend(axes: Any, reverse: bool = False) -> None:
+    handles = axes.get_legend_handles_labels()[0]
+    axes.legend(handles=handles[::-1] if reverse else handles, loc="upper left",
+                bbox_to_anchor=(1, 1))
+
+
+def stacked_bars(axes: Any, positions: Sequence[object],
+                 stacks: Sequence[Mapping[str, float]]) -> None:
+    """Draws cycle stacks. Signatures that are small in all of them go together as "other"."""
+    peaks: dict[str, float] = {}
+    for stack in stacks:
+        for signature, cycles in stack.items():
+            peaks[signature] = max(peaks.get(signature, 0), cycles / sum(stack.values()))
+    ranked = sorted(peaks.keys() - {"Base"}, key=lambda signature: -peaks[signature])
+    shown = sorted(signature for signature in ranked[:len(PALETTE)] if peaks[signature] > 0.02)
+    colours = dict(zip(shown, PALETTE)) | NEUTRAL
+
+    bottoms = [0.0] * len(stacks)
+    for signature in ["Base", *shown, "other"]:
+        heights = [sum(stack.values()) - bottom if signature == "other" else stack.get(signature, 0)
+                   for stack, bottom in zip(stacks, bottoms)]
+        axes.bar(positions, heights, bottom=bottoms, label=signature, color=colours[signature])
+        bottoms = [bottom + height for bottom, height in zip(bottoms, heights)]
+    legend(axes, reverse=True)
