@@ -19,7 +19,8 @@ void block_cache_clear(struct block_cache *cache) {
 }
 
 void block_cache_flush(struct block_cache *cache) {
-    if (cache->used) memset(cache->buckets, 0, sizeof cache->buckets);
+    for (; cache->newest; cache->newest = cache->newest->older)
+        cache->buckets[block_bucket(cache->newest->pc)] = NULL;
     cache->used = 0;
 }
 
@@ -65,8 +66,8 @@ const struct block *block_cache_add(struct block_cache *cache, const struct fast
     if (STORAGE_BYTES - cache->used < MAX_BLOCK_BYTES) block_cache_flush(cache);
     struct block *block = (struct block *)(cache->storage + cache->used);
     struct block **bucket = &cache->buckets[block_bucket(pc)];
-    *block = (struct block){pc, block_context(hart), *bucket, physical};
-    *bucket = block;
+    *block = (struct block){pc, block_context(hart), *bucket, cache->newest, physical};
+    *bucket = cache->newest = block;
     cache->used += sizeof *block + fill_block(cache, path, hart, page, block) * sizeof(struct slot);
     return block;
 }

@@ -12,13 +12,14 @@ enum { BLOCK_MAX_INSTRUCTIONS = 48, BLOCK_BUCKETS = 1 << 14 };
 struct block {
     uint64_t pc;
     uint64_t context; /* see block_context() */
-    struct block *next_in_bucket;
+    struct block *next_in_bucket, *older;
     uint64_t physical;
     struct slot slots[];
 };
 
 struct block_cache {
     struct block *buckets[BLOCK_BUCKETS];
+    struct block *newest;
     uint8_t *storage;
     size_t used;
     GHashTable *stops; /* the addresses before which every block ends */

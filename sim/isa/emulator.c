@@ -113,8 +113,14 @@ static void observe(const struct run *run, const struct instruction *instruction
     const struct step_effects *effects = &run->effects;
     if (observer->jump && operation_is_jump(instruction->operation))
         observer->jump(observer->context, run->hart, effects->pc, effects->bits);
-    if (observer->instruction)
-        observer->instruction(observer->context, run->hart, instruction, effects);
+    if (!observer->instruction) return;
+    struct executed executed = {instruction, effects->pc, effects->address,
+                                effects->physical_address, .trapped = effects->trapped};
+    if (!effects->device) {
+        executed.load_size = effects->load_size;
+        executed.store_size = effects->store_size;
+    }
+    observer->instruction(observer->context, run->hart, &executed);
 }
 
 static bool check_store(struct run *run) {
@@ -187,11 +193,13 @@ static void run_blocks(struct run *run) {
     struct emulator *emulator = run->emulator;
     struct hart_state *hart = run->hart;
     bool observed = emulator->path.observer.access || emulator->path.observer.jump;
+    bool traced = emulator->path.observer.instruction != NULL;
     uint64_t pc = hart->pc, budget = run->budget, context = block_context(hart);
     while (budget > BLOCK_MAX_INSTRUCTIONS) {
         const struct block *block = block_at(emulator, hart, pc, context);
         if (!block) break;
-        struct block_exit exit = block->slots->run(block->slots, hart, &emulator->path);
+        struct block_exit exit =
+            (traced ? fast_path_trace : block->slots->run)(block->slots, hart, &emulator->path);
         budget -= exit.end - block->slots;
         if (G_UNLIKELY(observed)) observe_block(run, block, exit);
         pc = exit.pc;
@@ -209,31 +217,12 @@ static void run_blocks(struct run *run) {
     run->budget = budget;
 }
 
-/* Runs one block through `execution`, whose effects an instruction observer needs, and so uses the
- * block only to save fetching and decoding. */
-static bool trace_block(struct run *run) {
-    struct hart_state *hart = run->hart;
-    const struct block *block = block_at(run->emulator, hart, hart->pc, block_context(hart));
-    if (!block || block->slots->run == fast_path_refuse) return run_one(run);
-    const struct slot *slot = block->slots;
-    for (; slot->run != fast_path_refuse && slot->run != fast_path_leave; slot++) {
-        observe_fetch(run->emulator, block->physical + (slot->pc - block->pc), 1);
-        execution_run(&run->execution, &slot->instruction);
-        if (!account(run, &slot->instruction)) return false;
-        if (!run->budget || run->effects.trapped ||
-            operation_is_jump(slot->instruction.operation) || hart->pc != slot[1].pc)
-            break;
-    }
-    return true;
-}
-
 /* Only what needs run_one() can enable an interrupt or change translation. */
 static bool advance(struct run *run) {
     struct trap interrupt;
     if (hart_pending_interrupt(run->hart, &interrupt))
         return account_trap(run, &interrupt, !hart_take_trap(run->hart, &interrupt));
     drop_stale_caches(run->emulator, run->hart);
-    if (run->emulator->path.observer.instruction) return trace_block(run);
     run_blocks(run);
     return run_one(run);
 }

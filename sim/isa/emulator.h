@@ -10,7 +10,6 @@
 #include "sim/isa/mmu.h"
 
 struct instruction;
-struct step_effects;
 
 /* Accesses of 1 to 8 bytes in the device window; the hart's counters are up to date during them.
  * Without a function, reads give 0 and writes go nowhere. */
@@ -18,6 +17,15 @@ struct emulator_devices {
     void *context;
     uint64_t (*read)(void *context, uint64_t address, unsigned size);
     void (*write)(void *context, uint64_t address, unsigned size, uint64_t value);
+};
+
+/* An instruction that has just completed or trapped. */
+struct executed {
+    const struct instruction *instruction;
+    uint64_t pc;
+    uint64_t address, physical_address; /* of its access, if it read or wrote RAM */
+    uint8_t load_size, store_size;      /* each 0 unless it did so */
+    bool trapped;
 };
 
 /* Each may be NULL, which costs nothing. None may change the hart or call the emulator. */
@@ -28,9 +36,10 @@ struct emulator_observer {
     void (*access)(void *context, uint64_t address, enum access_kind kind);
     /* After each jal and jalr, compressed or not, at `pc`. The hart's own pc is the target. */
     void (*jump)(void *context, const struct hart_state *hart, uint64_t pc, uint32_t bits);
-    /* After each instruction that completes or traps. This one slows the emulator severalfold. */
+    /* After each instruction; the hart's counters may lag. This one slows the emulator severalfold.
+     */
     void (*instruction)(void *context, const struct hart_state *hart,
-                        const struct instruction *instruction, const struct step_effects *effects);
+                        const struct executed *executed);
 };
 
 enum emulator_stop_reason {

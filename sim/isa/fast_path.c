@@ -233,3 +233,32 @@ fast_handler *fast_path_select(const struct fast_path *path, const struct hart_s
     if (operation_is_float(operation) && has_target) return select_float(instruction);
     return fast_path_refuse;
 }
+
+struct block_exit fast_path_trace(const struct slot *slot, struct hart_state *hart,
+                                  struct fast_path *path) {
+    struct slot alone[2] = {[1].run = fast_path_leave};
+    for (;; slot++) {
+        const struct instruction *instruction = &slot->instruction;
+        const uint64_t address = REGISTER(rs1) + IMMEDIATE,
+                       next_pc = slot->pc + instruction->length;
+        alone[0] = *slot;
+        alone[1].pc = next_pc;
+        const struct block_exit exit = slot->run(alone, hart, path);
+        if (exit.end == alone) return (struct block_exit){slot, exit.pc};
+
+        const bool store = instruction->operation == OP_STORE;
+        const uint64_t frame = (store ? path->store_frames : path->load_frames)[tlb_index(address)];
+        const struct executed executed = {
+            .instruction = instruction,
+            .pc = slot->pc,
+            .address = address,
+            .physical_address = frame + address % MEMORY_PAGE_BYTES,
+            .load_size = operation_is_load(instruction->operation) * instruction->size,
+            .store_size = store * instruction->size,
+        };
+        hart->pc = exit.pc;
+        path->observer.instruction(path->observer.context, hart, &executed);
+        if (exit.pc != next_pc || operation_is_jump(instruction->operation))
+            return jump_to(slot, exit.pc);
+    }
+}

@@ -49,4 +49,7 @@ fast_handler *fast_path_select(const struct fast_path *path, const struct hart_s
 /* Leaves with its slot's instruction still to be run: by execution_run(), or by the next block. */
 fast_handler fast_path_refuse, fast_path_leave;
 
+/* Runs the block from a slot on, and tells the instruction observer of each that completes. */
+fast_handler fast_path_trace;
+
 #endif

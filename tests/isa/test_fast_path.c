@@ -100,8 +100,7 @@ static void compare_with_steps(uint32_t seed, const struct emulator_observer *ob
 static void ignore_access(void *context, uint64_t address, enum access_kind kind) {}
 
 static void ignore_instruction(void *context, const struct hart_state *hart,
-                               const struct instruction *instruction,
-                               const struct step_effects *effects) {}
+                               const struct executed *executed) {}
 
 static void unobserved(void **state) {
     compare_with_steps(4, NULL);

@@ -1,0 +1,135 @@
+/* Executes every compressed encoding, then N random full ones, and prints what each did.
+ *
+ * An instruction stands alone among zeros, so a signal always follows it, wherever it jumps. The
+ * handler records the registers and installs those of the next trial. */
+#include "../arithmetic/operands.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+enum { REACH = 1 << 20, DATA_WORDS = 1024, OPCODE_SYSTEM = 0x73 };
+
+#define CODE ((uint32_t *)0x20000000)
+#define DATA ((uint64_t *)0x30000000)
+
+static struct trial {
+    uint32_t bits, signal;
+    uint64_t pc, digest;
+} * trials, *trial, *end;
+
+static struct random generator = {1};
+static mcontext_t home;
+
+static bool is_compressed(uint32_t bits) {
+    return (bits & 3) != 3;
+}
+
+/* Whether it might take an address from a register. */
+static bool uses_address(uint32_t bits) {
+    if (!is_compressed(bits)) return !(bits & 0x50) || (bits & 0x7f) == 0x67;
+    return (bits & 3) != 1 && bits >> 13 != 0 && (bits >> 13 != 4 || !(bits & 0x7c));
+}
+
+/* A jump or branch into its own bytes might never end. */
+static bool may_spin(uint32_t bits) {
+    return (bits & 0xffff) == 0xa001 || (bits & 0xdc7f) == 0xc001 ||
+           (bits & 0xffdff07f) == 0x0000006f || (bits & 0xfe000e7f) == 0x00000063;
+}
+
+static uint32_t random_encoding(void) {
+    static const uint8_t funct7s[] = {0, 1, 0x20};
+    static const uint8_t busy_opcodes[] = {0x53, 0x53, 0x53, 0x53, 0x33, 0x3b, 0x2f};
+    uint32_t bits = random_below(&generator, 1ul << 32) | 3;
+    if (random_below(&generator, 2))
+        bits = (bits & ~0x7f) | busy_opcodes[random_below(&generator, sizeof busy_opcodes)];
+    if (random_below(&generator, 2)) bits &= ~0x01c00000; /* rs2 often selects an operation */
+    switch (bits & 0x7f) {
+    case OPCODE_SYSTEM: return (bits & 0xfffff) | (1 + random_below(&generator, 3)) << 20;
+    case 0x53: return random_below(&generator, 16) ? bits & ~0x04000000 : bits;
+    case 0x33:
+    case 0x3b:
+    case 0x1b:
+        if (random_below(&generator, 8) == 0) return bits;
+        return (bits & 0x01ffffff) | funct7s[random_below(&generator, sizeof funct7s)] << 25;
+    default: return bits;
+    }
+}
+
+static void prepare(mcontext_t *context, uint32_t bits) {
+    unsigned long long *f = context->__fpregs.__d.__f;
+    uint64_t operands[3];
+    float_operands(&generator, bits >> 25 & 1, operands);
+    for (int i = 1; i < 32; i++)
+        context->__gregs[i] =
+            uses_address(bits) ? (uint64_t)&DATA[DATA_WORDS / 2 + i] : integer_operand(&generator);
+    for (int i = 0; i < 32; i++) f[i] = operands[i % 3] + i;
+    f[bits >> 27] = operands[2];
+    f[bits >> 20 & 31] = operands[1];
+    f[bits >> 15 & 31] = operands[0];
+    context->__fpregs.__d.__fcsr = random_below(&generator, 6) << 5 | random_below(&generator, 2);
+    context->__gregs[REG_PC] = (uint64_t)CODE;
+    *CODE = bits;
+    __asm__ volatile("fence.i" ::: "memory");
+}
+
+static uint64_t mix(uint64_t digest, const void *words, int count) {
+    for (int i = 0; i < count; i++)
+        digest = ((digest << 7 | digest >> 57) ^ ((const uint64_t *)words)[i]) * 0x100000001b3;
+    return digest;
+}
+
+/* gp and tp hold anything here, so it calls no library. */
+static void on_signal(int signal, siginfo_t *info, void *argument) {
+    mcontext_t *context = &((ucontext_t *)argument)->uc_mcontext;
+    (void)info;
+    __asm__ volatile("fscsr zero"); /* the trial may have left an invalid rounding mode */
+    if (!trial) {
+        home = *context;
+        trial = trials;
+    } else {
+        trial->signal = signal;
+        trial->pc = context->__gregs[REG_PC];
+        trial->digest = mix(context->__fpregs.__d.__fcsr, context->__gregs, 32);
+        trial->digest = mix(trial->digest, context->__fpregs.__d.__f, 32);
+        if ((trial - trials) % 32 == 0) trial->digest = mix(trial->digest, DATA, DATA_WORDS);
+        trial++;
+    }
+    if (trial < end)
+        prepare(context, trial->bits);
+    else
+        *context = home;
+}
+
+static void catch_signals(void) {
+    static char stack[1 << 16];
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    sigaction(SIGILL, &action, NULL);
+    sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGTRAP, &action, NULL);
+    sigaction(SIGUSR1, &action, NULL);
+}
+
+int main(int argc, char **argv) {
+    long count = argc > 1 ? atol(argv[1]) : 0;
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+    mmap((char *)CODE - REACH, 2 * REACH + 4096, PROT_READ | PROT_WRITE | PROT_EXEC, flags, -1, 0);
+    mmap(DATA, DATA_WORDS * sizeof *DATA, PROT_READ | PROT_WRITE, flags, -1, 0);
+    for (int i = 0; i < DATA_WORDS; i++) DATA[i] = integer_operand(&generator);
+
+    end = trials = calloc(0x10000 + count, sizeof *trials);
+    for (uint32_t bits = 0; bits < 0x10000; bits++)
+        if (is_compressed(bits) && !may_spin(bits)) end++->bits = bits;
+    for (long i = 0; i < count; i++) {
+        end->bits = random_encoding();
+        end += !may_spin(end->bits);
+    }
+    catch_signals();
+    raise(SIGUSR1);
+    for (const struct trial *done = trials; done < end; done++)
+        printf("%08x %u %lx %016lx\n", done->bits, done->signal, done->pc, done->digest);
+    return 0;
+}
