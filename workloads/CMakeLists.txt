@@ -29,6 +29,7 @@ guests(*.c -static -lm)
 guests(events/*.S -static -nostdlib -mno-relax -Wl,--no-relax -I${CMAKE_CURRENT_SOURCE_DIR}/events)
 guests(suite/*.c -static -lm)
 guests(parallel/*.c -static -pthread)
+guests(ilp/*.c -static -ffp-contract=off)
 
 guest(md-finite suite/md.c -static -lm -ffinite-math-only)
 guest(md-fast suite/md.c -static -lm -ffast-math)

@@ -1,0 +1,290 @@
+/* teasim ilp: runs a program on the ideal machine. */
+#include "base/number.h"
+#include "cli/guest_options.h"
+#include "cli/output_file.h"
+#include "cli/symbol_options.h"
+#include "cli/view_options.h"
+#include "sim/ideal/ideal_run.h"
+#include "tea/ilp/ilp.h"
+
+#include <string.h>
+
+enum { SCREENFUL = 10, DEFAULT_GRAPH_SIZE = 100 };
+
+struct ilp_flags {
+    struct guest_flags guest;
+    struct symbol_flags symbols;
+    struct view_flags view;
+    const char *output, *graph, *roi, *profile;
+    uint64_t skip, window, graph_size;
+    int core_latencies, table;
+};
+
+struct ilp {
+    struct ilp_flags flags;
+    char **arguments;
+    struct profile *profile;
+    struct code *code;
+    struct code_space *space;
+    uint64_t program_start, program_bias; /* of its code */
+    uint64_t *roi_entries;
+
+    struct memory *memory;
+    struct emulation *emulation;
+    struct scheduler *scheduler;
+    struct guest *guest;
+    struct ideal_run *run;
+};
+
+static struct code_numbers identify(void *context, uint64_t pc) {
+    const struct ilp *ilp = context;
+    const uint32_t site = code_find_site(ilp->code, ilp->space, pc);
+    return (struct code_numbers){site, code_site(ilp->code, site)->function};
+}
+
+static void map_code(void *context, const struct guest_code *code) {
+    struct ilp *ilp = context;
+    code_map(ilp->code, ilp->space,
+             &(struct sink_mapping){code->host_path, code->start, code->end - code->start,
+                                    code->offset});
+    scheduler_forget_code(ilp->scheduler);
+    if (!code->is_program) return;
+    ilp->program_start = code->start;
+    ilp->program_bias = code->bias;
+}
+
+static void unmap_code(void *context, uint64_t start, uint64_t end) {
+    const struct ilp *ilp = context;
+    code_unmap(ilp->space, start, end - start);
+    scheduler_forget_code(ilp->scheduler);
+}
+
+static void forget_thread(void *context, unsigned thread) {
+    const struct ilp *ilp = context;
+    scheduler_forget_thread(ilp->scheduler, thread);
+}
+
+static bool load(struct ilp *ilp, struct error *error) {
+    struct ilp_flags *flags = &ilp->flags;
+    struct guest_options options;
+    struct symbols_options symbols = {.sysroot = flags->guest.sysroot};
+    if (!guest_flags_resolve(&flags->guest, ilp->arguments, &options, error) ||
+        !symbol_flags_resolve(&flags->symbols, &symbols, error))
+        return false;
+    ilp->memory = memory_create(MEMORY_DEFAULT_LIMIT, error);
+    if (!ilp->memory) return false;
+
+    ilp->code = code_create(&symbols, NULL);
+    ilp->space = code_space(ilp->code, 0);
+    ilp->emulation = emulation_create(ilp->memory, 1);
+    const struct scheduler_options scheduler = {
+        flags->window, flags->core_latencies, flags->graph ? flags->graph_size : 0, ilp, identify};
+    ilp->scheduler = scheduler_create(&scheduler, ilp->memory);
+    const struct guest_observer observer = {
+        .context = ilp,
+        .code_mapped = map_code,
+        .code_unmapped = unmap_code,
+        .thread_exited = forget_thread,
+        .system_call = flags->guest.strace ? guest_print_system_call : NULL,
+    };
+    ilp->guest =
+        guest_load(&options, ilp->memory, emulation_cpus(ilp->emulation), &observer, error);
+    return ilp->guest != NULL;
+}
+
+static const struct code_object *program_object(struct ilp *ilp) {
+    const uint32_t function = identify(ilp, ilp->program_start).function;
+    return code_object(ilp->code, code_function(ilp->code, function)->object);
+}
+
+static bool make_plan(struct ilp *ilp, struct error *error) {
+    const struct ilp_flags *flags = &ilp->flags;
+    struct ideal_plan plan = {.skip = flags->skip,
+                              .max_instructions = flags->guest.max_instructions};
+    if (flags->roi) {
+        const struct symbols *symbols = program_object(ilp)->symbols;
+        if (!symbols) return error_set(error, "--roi: the program's symbols cannot be read");
+        plan.region_entry_count = symbols_resolve(symbols, flags->roi, &ilp->roi_entries, error);
+        if (!plan.region_entry_count) return error_prefix(error, "--roi");
+        for (size_t i = 0; i < plan.region_entry_count; i++)
+            ilp->roi_entries[i] += ilp->program_bias;
+        plan.region_entries = ilp->roi_entries;
+    }
+    ilp->run = ideal_run_create(ilp->emulation, ilp->memory, ilp->scheduler, &plan);
+    return true;
+}
+
+static bool read_profile(struct ilp *ilp, struct error *error) {
+    const char *path = ilp->flags.profile;
+    if (!path) return true;
+    ilp->profile = profile_read(path, error);
+    if (!ilp->profile) {
+        error->kind = ERROR_FAILED; /* the other kinds are about the program */
+        return false;
+    }
+    return ilp_profile_has(ilp->profile, program_object(ilp)) ||
+           error_set(error, "%s is not a profile of this build of %s; make one with teasim run",
+                     path, ilp->arguments[0]);
+}
+
+static bool check_output(struct ilp *ilp, const char *option, const char *path,
+                         struct error *error) {
+    if (!path || strcmp(path, "-") == 0) return true;
+    const char *program = program_object(ilp)->path;
+    if (is_same_file(path, program ? program : ilp->arguments[0]))
+        return error_set(error, "%s %s would overwrite the program", option, path);
+    if (ilp->flags.profile && is_same_file(path, ilp->flags.profile))
+        return error_set(error, "%s %s would overwrite the profile", option, path);
+    return output_file_check(path, error);
+}
+
+static bool check_outputs(struct ilp *ilp, struct error *error) {
+    const char *output = ilp->flags.output, *graph = ilp->flags.graph;
+    if (name_one_file(output, graph))
+        return error_set(error, "-o and --graph must name different files");
+    return check_output(ilp, "-o", output, error) && check_output(ilp, "--graph", graph, error);
+}
+
+typedef void report_writer(FILE *out, const struct ilp *ilp, const struct ilp_report *report);
+
+static void write_tables(FILE *out, const struct ilp *ilp, const struct ilp_report *report) {
+    const struct terminal terminal = terminal_detect(out);
+    ilp_print(&terminal, ilp->flags.view.format, report, ilp->flags.table,
+              view_top(&ilp->flags.view, SCREENFUL));
+}
+
+static void write_graph(FILE *out, const struct ilp *ilp G_GNUC_UNUSED,
+                        const struct ilp_report *report) {
+    ilp_write_graph(out, report);
+}
+
+static bool save(const char *path, report_writer *write, const struct ilp *ilp,
+                 const struct ilp_report *report, struct error *error) {
+    struct output_file file;
+    if (!path) return true;
+    if (!output_file_open(&file, path, error)) return false;
+    write(file.out, ilp, report);
+    return output_file_close(&file, error);
+}
+
+static void print_notes(const struct ilp *ilp, const struct ideal_schedule *schedule) {
+    const struct ilp_flags *flags = &ilp->flags;
+    guest_print_notices(ilp->guest);
+    if (schedule->instructions) return;
+    if (ilp->emulation->instructions <= flags->skip)
+        command_say("nothing was measured: the run ended after %s instructions, within --skip",
+                    number_grouped(ilp->emulation->instructions).text);
+    else if (flags->roi)
+        command_say("nothing was measured: %s was never called; it may have been inlined",
+                    flags->roi);
+}
+
+static bool report(const struct ilp *ilp, bool complete, struct error *error) {
+    const struct ilp_flags *flags = &ilp->flags;
+    g_autofree char *program = g_path_get_basename(ilp->arguments[0]);
+    const struct ilp_report report = {.schedule = scheduler_finish(ilp->scheduler),
+                                      .code = ilp->code,
+                                      .profile = ilp->profile,
+                                      .program = program,
+                                      .roi = flags->roi,
+                                      .window = flags->window,
+                                      .core_latencies = flags->core_latencies,
+                                      .complete = complete};
+    if (!flags->guest.quiet && !flags->output) write_tables(stderr, ilp, &report);
+    if (!flags->guest.quiet) print_notes(ilp, report.schedule);
+    return save(flags->output, write_tables, ilp, &report, error) &&
+           save(flags->graph, write_graph, ilp, &report, error);
+}
+
+/* Returns the exit status. */
+static int measure(const struct command *command, struct ilp *ilp) {
+    struct error error;
+    if (!load(ilp, &error) || !make_plan(ilp, &error) || !read_profile(ilp, &error) ||
+        !check_outputs(ilp, &error))
+        return command_fail(command, &error);
+
+    stop_signals_catch();
+    enum ideal_outcome outcome = IDEAL_RUNNING;
+    while (outcome == IDEAL_RUNNING && !stop_signal())
+        outcome = ideal_run_advance(ilp->run, ilp->guest, &error);
+    if (outcome == IDEAL_FAILED) return command_fail(command, &error);
+
+    const struct guest_ending *ending = guest_ending(ilp->guest);
+    if (ending && ending->fate != GUEST_EXITED) {
+        g_autofree char *place = code_describe(ilp->code, ilp->space, ending->pc);
+        guest_print_ending(ilp->arguments[0], ending, place);
+    }
+    if (!report(ilp, ending && ending->fate == GUEST_EXITED, &error))
+        return command_fail(command, &error);
+    if (ending) return ending->status;
+    return outcome == IDEAL_LIMIT ? 0 : STATUS_SIGNAL + stop_signal();
+}
+
+static void clear(struct ilp *ilp) {
+    ideal_run_destroy(ilp->run);
+    g_clear_pointer(&ilp->guest, guest_destroy);
+    scheduler_destroy(ilp->scheduler);
+    emulation_destroy(ilp->emulation);
+    memory_destroy(ilp->memory);
+    g_clear_pointer(&ilp->code, code_destroy);
+    g_clear_pointer(&ilp->profile, profile_free);
+    g_free(ilp->roi_entries);
+    symbol_flags_clear(&ilp->flags.symbols);
+    guest_flags_clear(&ilp->flags.guest);
+}
+
+static int ilp_main(const struct command *command, char **words) {
+    static const char *const latencies[] = {"unit", "core", NULL};
+    static const char *const tables[] = {"functions", "histogram", "path", NULL};
+    struct ilp ilp = {.arguments = words,
+                      .flags = {.view = VIEW_FLAG_DEFAULTS,
+                                .graph_size = DEFAULT_GRAPH_SIZE,
+                                .table = ILP_ALL_TABLES}};
+    struct ilp_flags *flags = &ilp.flags;
+    const struct command_option options[] = {
+        {"output", 'o', "FILE", .text = &flags->output,
+         .help = "where the report goes; - is stdout (default: stderr)"},
+        VIEW_FORMAT_OPTION(flags->view),
+        {"table", .choice = &flags->table, .choices = tables,
+         .help = "show one table (default: all in text, the functions in csv)"},
+        VIEW_TOP_OPTION(flags->view),
+        {"roi", .argument = "FUNCTION", .text = &flags->roi, .help = "measure only calls of it"},
+        {"skip", .argument = "N", .count = &flags->skip,
+         .help = "leave out the first N instructions"},
+        {"window", .argument = "N", .count = &flags->window, .min = 1, .max = SCHEDULER_MAX_WINDOW,
+         .help = "look at most N instructions past the oldest unfinished one"},
+        {"latency", .choice = &flags->core_latencies, .choices = latencies,
+         .help = "one cycle for everything, or what the RTL core takes (default: unit)"},
+        {"profile", .argument = "FILE", .text = &flags->profile,
+         .help = "show the IPC that this profile of the program achieved"},
+        {"graph", .argument = "FILE", .text = &flags->graph,
+         .help = "write the data flow of the first instructions measured, for Graphviz"},
+        {"graph-size", .argument = "N", .count = &flags->graph_size, .min = 1,
+         .max = IDEAL_MAX_GRAPH, .help = "how many those are (default: 100)"},
+        SYMBOL_FLAG_OPTIONS(flags->symbols),
+        GUEST_FLAG_OPTIONS(flags->guest),
+        {0},
+    };
+    int status = 0;
+    if (command_parse(command, options, words, &status)) status = measure(command, &ilp);
+    clear(&ilp);
+    return status;
+}
+
+const struct command cmd_ilp = {
+    .name = "ilp",
+    .summary = "measure how parallel a program could be, on an ideal machine",
+    .usage = "[OPTIONS] [--] PROGRAM [ARGS...]",
+    .description =
+        "Runs a riscv64 program on a machine with infinite resources and perfect\n"
+        "prediction, where an instruction waits only for the registers and bytes that it\n"
+        "reads. Shows instructions, cycles and their ratio, the ILP, for the run and for\n"
+        "each function, and the instructions on the critical path.",
+    .example = "teasim ilp --roi solve ./a.out\n"
+               "teasim ilp --window 128 --latency core --profile profile.tea ./a.out\n"
+               "teasim ilp --roi solve --graph flow.dot ./a.out && dot -Tsvg -O flow.dot",
+    .operand = "the program to run",
+    .min_operands = 1,
+    .runs_program = true,
+    .main = ilp_main,
+};

@@ -1,0 +1,1 @@
+teasim_library(ideal USES teasim_machine)

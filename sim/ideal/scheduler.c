@@ -1,0 +1,317 @@
+#include "sim/ideal/scheduler.h"
+
+#include "sim/ideal/latency.h"
+#include "sim/ideal/writers.h"
+#include "sim/isa/mmu.h"
+
+#include <string.h>
+
+enum { SITE_CACHE_ENTRIES = 1 << 13 };
+
+_Static_assert((int)IDEAL_MAX_GRAPH < CHAINS_NURSERY_END, "vertices are found by link number");
+
+struct scheduler {
+    struct scheduler_options options;
+    struct memory *memory;
+    struct ideal_schedule schedule;
+    GArray *sites;
+    struct chains chains;
+    struct writers writers;
+    GArray *newly_written; /* a struct link_span of `writers` for each store in the nursery */
+    bool sound;
+
+    GHashTable *threads; /* from an id to the link of each register */
+    link_id *registers;  /* the present thread's */
+    link_id latest;      /* the instruction that finishes last */
+    link_id barrier;     /* what was latest as the region's present call began */
+
+    uint32_t function; /* that is being visited */
+    uint64_t visit_start, visit_end;
+
+    /* `latest` and `visit_end` after each of the window's instructions, in a ring. */
+    link_id *window_latest;
+    uint64_t *window_visit_end;
+    uint32_t window_oldest;
+
+    struct cached_site {
+        uint64_t pc;
+        uint32_t bits; /* 0 if the entry is empty */
+        struct code_numbers numbers;
+    } site_cache[SITE_CACHE_ENTRIES];
+};
+
+/* What the instruction that is being added must wait for, as far as that is known. */
+struct wait {
+    uint64_t start, own_start;
+    link_id parent;
+    struct ideal_vertex *vertex; /* or NULL */
+};
+
+static void forget_written(void *context, uint64_t address, const void *data G_GNUC_UNUSED,
+                           size_t size) {
+    struct scheduler *scheduler = context;
+    writers_forget(&scheduler->writers, address, size);
+}
+
+static void forget_frame(void *context, uint64_t frame) {
+    forget_written(context, frame, NULL, MEMORY_PAGE_BYTES);
+}
+
+struct scheduler *scheduler_create(const struct scheduler_options *options, struct memory *memory) {
+    struct scheduler *scheduler = g_new0(struct scheduler, 1);
+    scheduler->options = *options;
+    scheduler->memory = memory;
+    scheduler->sound = true;
+    scheduler->schedule.vertices = g_new0(struct ideal_vertex, options->graph_size);
+    scheduler->sites = g_array_new(false, true, sizeof(struct ideal_site));
+    scheduler->newly_written = g_array_new(false, false, sizeof(struct link_span));
+    scheduler->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    scheduler->window_latest = g_new0(link_id, options->window);
+    scheduler->window_visit_end = g_new0(uint64_t, options->window);
+    chains_init(&scheduler->chains);
+    writers_init(&scheduler->writers);
+    memory_set_hooks(memory, &(struct memory_hooks){.context = scheduler,
+                                                    .after_write = forget_written,
+                                                    .after_release = forget_frame});
+    return scheduler;
+}
+
+void scheduler_destroy(struct scheduler *scheduler) {
+    if (!scheduler) return;
+    memory_set_hooks(scheduler->memory, NULL);
+    writers_clear(&scheduler->writers);
+    chains_clear(&scheduler->chains);
+    g_free(scheduler->window_visit_end);
+    g_free(scheduler->window_latest);
+    g_hash_table_unref(scheduler->threads);
+    g_array_unref(scheduler->newly_written);
+    g_array_unref(scheduler->sites);
+    g_free(scheduler->schedule.vertices);
+    g_free(scheduler);
+}
+
+void scheduler_forget_code(struct scheduler *scheduler) {
+    memset(scheduler->site_cache, 0, sizeof scheduler->site_cache);
+}
+
+void scheduler_select_thread(struct scheduler *scheduler, unsigned thread) {
+    scheduler->registers = g_hash_table_lookup(scheduler->threads, GUINT_TO_POINTER(thread));
+    if (scheduler->registers) return;
+    scheduler->registers = g_new0(link_id, HART_REGISTERS);
+    g_hash_table_insert(scheduler->threads, GUINT_TO_POINTER(thread), scheduler->registers);
+}
+
+void scheduler_forget_thread(struct scheduler *scheduler, unsigned thread) {
+    g_hash_table_remove(scheduler->threads, GUINT_TO_POINTER(thread));
+}
+
+void scheduler_begin_call(struct scheduler *scheduler) {
+    scheduler->barrier = scheduler->latest;
+    scheduler->visit_start = scheduler->visit_end;
+    scheduler->schedule.region_calls++;
+}
+
+bool scheduler_is_sound(const struct scheduler *scheduler) {
+    return scheduler->sound;
+}
+
+static void list_links_outside_memory(struct scheduler *scheduler, GArray *live) {
+    const struct link_span own[] = {{&scheduler->latest, 1},
+                                    {&scheduler->barrier, 1},
+                                    {scheduler->window_latest, scheduler->options.window}};
+    g_array_append_vals(live, own, G_N_ELEMENTS(own));
+    GHashTableIter threads;
+    void *registers;
+    g_hash_table_iter_init(&threads, scheduler->threads);
+    while (g_hash_table_iter_next(&threads, NULL, &registers))
+        g_array_append_vals(live, &(struct link_span){registers, HART_REGISTERS}, 1);
+}
+
+static G_GNUC_NO_INLINE bool compact(struct scheduler *scheduler) {
+    struct chains *chains = &scheduler->chains;
+    GArray *live = scheduler->newly_written;
+    list_links_outside_memory(scheduler, live);
+    bool compacted = chains_compact_nursery(chains, live, scheduler->sites->len);
+    if (compacted && chains->old_end > chains->old_limit) {
+        g_array_set_size(live, 0);
+        list_links_outside_memory(scheduler, live);
+        writers_list(&scheduler->writers, live);
+        compacted = chains_compact_old(chains, live, scheduler->sites->len);
+    }
+    g_array_set_size(live, 0);
+    return compacted;
+}
+
+static struct ideal_site *site_at(const struct scheduler *scheduler, uint32_t site) {
+    return &g_array_index(scheduler->sites, struct ideal_site, site);
+}
+
+static struct code_numbers identify(struct scheduler *scheduler,
+                                    const struct instruction *instruction, uint64_t pc) {
+    struct cached_site *cached = &scheduler->site_cache[pc / 2 % SITE_CACHE_ENTRIES];
+    if (cached->pc == pc && cached->bits == instruction->bits) return cached->numbers;
+
+    const struct code_numbers numbers = scheduler->options.identify(scheduler->options.context, pc);
+    if (numbers.site >= scheduler->sites->len) g_array_set_size(scheduler->sites, numbers.site + 1);
+    struct ideal_site *site = site_at(scheduler, numbers.site);
+    site->bits = instruction->bits;
+    site->kind = ideal_class_of(instruction);
+    site->latency = scheduler->options.core_latencies ? core_latency_of(instruction) : 1;
+    *cached = (struct cached_site){pc, instruction->bits, numbers};
+    return numbers;
+}
+
+static void add_edge(struct ideal_vertex *vertex, link_id from, bool through_memory) {
+    for (unsigned i = 0; i < vertex->input_count; i++)
+        if (vertex->inputs[i].vertex == from - 1) return;
+    vertex->inputs[vertex->input_count++] = (struct ideal_input){from - 1, through_memory};
+}
+
+static inline void wait_for(const struct scheduler *scheduler, struct wait *wait, link_id id) {
+    const uint64_t ready = scheduler->chains.links[id].ready;
+    wait->parent = ready > wait->start ? id : wait->parent;
+    wait->start = MAX(wait->start, ready);
+}
+
+static inline void use_result(const struct scheduler *scheduler, struct wait *wait, link_id id,
+                              bool through_memory) {
+    wait_for(scheduler, wait, id);
+    wait->own_start = MAX(wait->own_start, scheduler->chains.links[id].own_ready);
+    if (G_UNLIKELY(wait->vertex) && id) add_edge(wait->vertex, id, through_memory);
+}
+
+static inline void use_register(const struct scheduler *scheduler, struct wait *wait,
+                                unsigned number) {
+    use_result(scheduler, wait, scheduler->registers[number], false);
+}
+
+/* Calls `visit` for the part of the instruction's access in each page that it touches. */
+static inline void for_each_page(struct scheduler *scheduler, const struct hart_state *hart,
+                                 const struct executed *executed, enum access_kind kind,
+                                 void (*visit)(struct scheduler *, struct wait *, uint64_t address,
+                                               unsigned size),
+                                 struct wait *wait) {
+    const unsigned size = kind == ACCESS_LOAD ? executed->load_size : executed->store_size;
+    if (!size) return;
+    const unsigned first = MIN(size, MEMORY_PAGE_BYTES - executed->address % MEMORY_PAGE_BYTES);
+    visit(scheduler, wait, executed->physical_address, first);
+    uint64_t second;
+    struct trap unused;
+    if (first < size &&
+        mmu_translate(hart, scheduler->memory, executed->address + first, kind, &second, &unused))
+        visit(scheduler, wait, second, size - first);
+}
+
+static inline void use_bytes(struct scheduler *scheduler, struct wait *wait, uint64_t address,
+                             unsigned size) {
+    const link_id *ids = writers_find(&scheduler->writers, address);
+    if (!ids) return;
+    use_result(scheduler, wait, ids[0], true);
+    for (unsigned i = 1; i < size; i++)
+        if (G_UNLIKELY(ids[i] != ids[0])) use_result(scheduler, wait, ids[i], true);
+}
+
+/* For the newest link. */
+static inline void claim_bytes(struct scheduler *scheduler, struct wait *wait G_GNUC_UNUSED,
+                               uint64_t address, unsigned size) {
+    const link_id id = scheduler->chains.next - 1;
+    link_id *ids = writers_find(&scheduler->writers, address);
+    if (!ids) ids = writers_add(&scheduler->writers, address);
+    if (!ids) {
+        scheduler->sound = false;
+        return;
+    }
+    for (unsigned i = 0; i < size; i++) ids[i] = id;
+    g_array_append_vals(scheduler->newly_written, &(struct link_span){ids, size}, 1);
+}
+
+static struct wait find_start(struct scheduler *scheduler, const struct hart_state *hart,
+                              const struct executed *executed) {
+    const struct instruction *instruction = executed->instruction;
+    struct ideal_schedule *schedule = &scheduler->schedule;
+    struct wait wait = {.own_start = scheduler->visit_start};
+    if (schedule->vertex_count < scheduler->options.graph_size)
+        wait.vertex = &schedule->vertices[schedule->vertex_count++];
+    use_register(scheduler, &wait, instruction->rs1);
+    use_register(scheduler, &wait, instruction->rs2);
+    if (instruction->rs3) use_register(scheduler, &wait, instruction->rs3);
+    if (instruction->operation == OP_ECALL)
+        for (unsigned number = REG_A0; number <= REG_A7; number++)
+            if (number != REG_A6) use_register(scheduler, &wait, number);
+    for_each_page(scheduler, hart, executed, ACCESS_LOAD, use_bytes, &wait);
+
+    wait_for(scheduler, &wait, scheduler->barrier);
+    if (scheduler->options.window) {
+        wait_for(scheduler, &wait, scheduler->window_latest[scheduler->window_oldest]);
+        wait.own_start = MAX(wait.own_start, scheduler->window_visit_end[scheduler->window_oldest]);
+    }
+    return wait;
+}
+
+static void widen_bins(struct ideal_schedule *schedule) {
+    uint64_t wider[IDEAL_BINS][IDEAL_CLASSES] = {0};
+    for (unsigned bin = 0; bin < IDEAL_BINS; bin++)
+        for (unsigned kind = 0; kind < IDEAL_CLASSES; kind++)
+            wider[bin / 2][kind] += schedule->bins[bin][kind];
+    memcpy(schedule->bins, wider, sizeof wider);
+    schedule->bin_bits++;
+}
+
+/* Counts the newest link, and moves the clocks and the window on. */
+static void retire(struct scheduler *scheduler, struct ideal_site *site, uint64_t start) {
+    struct ideal_schedule *schedule = &scheduler->schedule;
+    const link_id id = scheduler->chains.next - 1;
+    const struct link *link = &scheduler->chains.links[id];
+    const uint64_t visit_end = MAX(scheduler->visit_end, link->own_ready);
+    site->executions++;
+    site->own_cycles += visit_end - scheduler->visit_end;
+    scheduler->visit_end = visit_end;
+    scheduler->latest = link->ready > schedule->cycles ? id : scheduler->latest;
+    schedule->cycles = MAX(schedule->cycles, link->ready);
+    schedule->instructions++;
+    while ((schedule->cycles - 1) >> schedule->bin_bits >= IDEAL_BINS) widen_bins(schedule);
+    schedule->bins[start >> schedule->bin_bits][site->kind]++;
+
+    if (!scheduler->options.window) return;
+    scheduler->window_latest[scheduler->window_oldest] = scheduler->latest;
+    scheduler->window_visit_end[scheduler->window_oldest] = visit_end;
+    if (++scheduler->window_oldest == scheduler->options.window) scheduler->window_oldest = 0;
+}
+
+void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
+                   const struct executed *executed) {
+    const struct instruction *instruction = executed->instruction;
+    struct chains *chains = &scheduler->chains;
+    const bool is_call = instruction->operation == OP_ECALL;
+    if (scheduler->sound && chains->next == CHAINS_NURSERY_END)
+        scheduler->sound = compact(scheduler);
+    if (!scheduler->sound || (executed->trapped && !is_call)) return;
+
+    const struct code_numbers numbers = identify(scheduler, instruction, executed->pc);
+    struct ideal_site *site = site_at(scheduler, numbers.site);
+    if (numbers.function != scheduler->function) scheduler->visit_start = scheduler->visit_end;
+    scheduler->function = numbers.function;
+
+    const struct wait wait = find_start(scheduler, hart, executed);
+    const link_id id = chains->next++;
+    chains->links[id] = (struct link){wait.start + site->latency, wait.own_start + site->latency, 1,
+                                      numbers.site, wait.parent};
+    scheduler->registers[is_call ? REG_A0 : instruction->rd] = id;
+    scheduler->registers[REG_ZERO] = 0;
+    for_each_page(scheduler, hart, executed, ACCESS_STORE, claim_bytes, NULL);
+    retire(scheduler, site, wait.start);
+    if (wait.vertex) {
+        wait.vertex->site = numbers.site;
+        wait.vertex->start = wait.start;
+        wait.vertex->end = chains->links[id].ready;
+    }
+}
+
+const struct ideal_schedule *scheduler_finish(struct scheduler *scheduler) {
+    const struct link *links = scheduler->chains.links;
+    for (link_id id = scheduler->latest; id; id = links[id].parent)
+        site_at(scheduler, links[id].site)->critical_executions += links[id].count;
+    scheduler->schedule.sites = (void *)scheduler->sites->data;
+    scheduler->schedule.site_count = scheduler->sites->len;
+    return &scheduler->schedule;
+}

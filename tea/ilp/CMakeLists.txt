@@ -1,0 +1,1 @@
+teasim_library(ilp USES teasim_analysis teasim_attribute teasim_format)

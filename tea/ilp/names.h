@@ -1,0 +1,26 @@
+/* What to call a function or a static instruction. */
+#ifndef TEASIM_TEA_ILP_NAMES_H
+#define TEASIM_TEA_ILP_NAMES_H
+
+#include "tea/ilp/ilp.h"
+#include "tea/symbols/disassembler.h"
+
+/* Free with g_free(). */
+char *ilp_function_name(const struct code *code, uint32_t function);
+
+typedef struct site_names {
+    const char *object;
+    uint64_t address;
+    struct instruction_text instruction;
+    char *function;
+    const char *file; /* NULL without line data */
+    unsigned line;
+    char *place; /* "fir.c:12", or else the address */
+} SiteNames;
+
+SiteNames site_names_of(const struct ilp_report *report, struct disassembler *disassembler,
+                        uint32_t site);
+void site_names_clear(SiteNames *names);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SiteNames, site_names_clear)
+
+#endif
