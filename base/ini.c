@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0" /* as text copied from a web page has */
+
 struct reader {
     char *rest;       /* the lines that are still to come */
     const char *line; /* the present one, trimmed */
@@ -67,12 +70,12 @@ static char *decode(const char *bytes, size_t size) {
 
 bool ini_read_bytes(const char *name, const void *bytes, size_t size, ini_visitor *visit,
                     void *context, struct error *error) {
-    g_autofree char *text = decode(bytes, size);
-    if (!text) return error_set(error, "%s: not a text file", name);
-    struct reader reader = {.rest = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0),
-                            .visit = visit,
-                            .context = context,
-                            .error = error};
+    g_autofree char *decoded = decode(bytes, size);
+    if (!decoded) return error_set(error, "%s: not a text file", name);
+    g_autoptr(GString) text = g_string_new(decoded);
+    g_string_replace(text, BYTE_ORDER_MARK, "", 1);
+    for (char *at = text->str; (at = strstr(at, NO_BREAK_SPACE));) at[0] = at[1] = ' ';
+    struct reader reader = {.rest = text->str, .visit = visit, .context = context, .error = error};
     const int bad_number = ini_parse_stream(next_line, &reader, take_pair, &reader);
     if (bad_number == 0) return true;
     if (bad_number != reader.refused_number)

@@ -14,7 +14,7 @@ extern "C" {
 
 enum {
     /* Of the latencies below, what the core itself spends on a miss. */
-    HIERARCHY_CORE_CYCLES = 8,
+    HIERARCHY_CORE_CYCLES = 11,
     HIERARCHY_MAX_LLC_BANKS = 64,
 };
 

@@ -57,7 +57,7 @@ def test_roi_ends_at_a_longjmp(teasim, phases):
 
 def test_roi_follows_each_thread(teasim, guest):
     threads = guest("machine/threads.c", "-pthread")
-    profile = teasim.profile("--check", "--cores", 2, "--roi", "pthread_barrier_wait", threads, 3, 5)
+    profile = teasim.profile("--check", "--cores=2", "--roi=pthread_barrier_wait", threads, 3, 5)
     assert tables.value(profile, "SELECT count(DISTINCT thread) FROM cells WHERE count > 0") == 3
     assert tables.by_function(profile, "count").get("run_thread", 0) < 40
 

@@ -155,8 +155,8 @@ def test_a_program_that_cannot_start_has_the_shells_statuses(teasim, chatter):
 
 
 def test_the_watchdog_shows_the_head_of_the_rob(teasim, phases):
-    result = teasim("run", "--set", "sim.watchdog=400", "--set", "llc.latency=10", "--set",
-                    "dram.latency=10", "--set", "dram.bandwidth=0.1GB/s", phases, 1, 1, status=125)
+    result = teasim("run", "--set", "sim.watchdog=400", "--set", "llc.latency=20", "--set",
+                    "dram.latency=20", "--set", "dram.bandwidth=0.1GB/s", phases, 1, 1, status=125)
     assert re.search(r"the core hangs.*400 cycles.*read of 0x.*ROB.*at 0x\w+ \(", result.stderr,
                      re.DOTALL)
     assert not (teasim.folder / "profile.tea").exists()
@@ -165,6 +165,15 @@ def test_the_watchdog_shows_the_head_of_the_rob(teasim, phases):
 def test_the_guests_memory_limit_is_named(teasim):
     result = teasim("run", "--set", "memory.limit=1MiB", workload("hog"), 1, status=125)
     assert "limit of 1" in result.stderr
+
+
+@pytest.mark.parametrize("settings, latency", [
+    ([], 25), (["--set=llc.latency=40"], 40), (["--set=llc.size=4KiB"], 150)])
+def test_a_load_sees_the_latency_that_is_set(teasim, settings, latency):
+    loads = 2000
+    profile = teasim.profile("--roi=follow", "--set=core.l1d_ways=1", *settings, workload("chase"),
+                             5, loads)
+    assert tables.total(profile, "cycles") / loads == pytest.approx(latency, abs=1.5)
 
 
 def test_a_config_file_equals_set_and_set_wins(teasim, phases):

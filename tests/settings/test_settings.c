@@ -28,6 +28,7 @@ static void files_read_the_same_in_every_form(void **state G_GNUC_UNUSED) {
         "\xef\xbb\xbf[llc]\r\nsize = 1M\r\n[core]\r\nload_queue = 16",
         "\xef\xbb\xbf# a comment\rllc.size=1MB\rcore.load_queue=16\r",
         "; one\n[LLC] # two\n  Size : 1 MiB ; three\n\n[ Core ]\n\tLOAD-QUEUE = 16 # f\xf6ur\n",
+        "llc.size\xc2\xa0= 1\xc2\xa0MiB\ncore.load_queue = 16\n",
         "[llc]\n  size = \"1 mib\"\n  core.load_queue = '16'\n",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
