@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "cli/guest_options.h"
 #include "sim/machine/emulation.h"
+#include "sim/settings/settings.h"
 #include "tea/symbols/symbols.h"
 
 enum { STRETCH_INSTRUCTIONS = 10000000 }; /* between looks at Ctrl-C */
@@ -8,6 +9,7 @@ enum { STRETCH_INSTRUCTIONS = 10000000 }; /* between looks at Ctrl-C */
 struct run {
     struct guest_flags flags;
     uint64_t cpus;
+    GPtrArray *assignments;
     struct memory *memory;
     struct emulation *emulation;
     struct guest *guest;
@@ -39,8 +41,13 @@ static char *describe_address(const struct run *run, uint64_t address) {
 static bool load(struct run *run, char **arguments, struct error *error) {
     struct guest_options options;
     if (!guest_flags_resolve(&run->flags, arguments, &options, error)) return false;
+    struct settings settings = settings_default();
+    for (guint i = 0; run->assignments && i < run->assignments->len; i++)
+        if (!settings_assign(&settings, run->assignments->pdata[i], error))
+            return error_prefix(error, "--set");
     options.cpus = (unsigned)run->cpus;
-    run->memory = memory_create(MEMORY_DEFAULT_LIMIT, error);
+    options.stack_bytes = settings.stack_bytes;
+    run->memory = memory_create(settings.memory_limit, error);
     if (!run->memory) return false;
     run->emulation = emulation_create(run->memory, options.cpus);
     const struct guest_observer observer = {
@@ -84,6 +91,7 @@ static void clear(struct run *run) {
     emulation_destroy(run->emulation);
     if (run->memory) memory_destroy(run->memory);
     g_array_unref(run->code);
+    if (run->assignments) g_ptr_array_unref(run->assignments);
     guest_flags_clear(&run->flags);
 }
 
@@ -94,6 +102,8 @@ static int emulate_main(const struct command *command, char **words) {
         GUEST_FLAG_OPTIONS(run.flags),
         {"cores", .argument = "N", .count = &run.cpus, .min = 1, .max = GUEST_MAX_CPUS,
          .help = "cores for the program's threads (default 1)"},
+        {"set", .argument = "KEY=VALUE", .list = &run.assignments,
+         .help = "change guest.stack or memory.limit; other settings have no effect here"},
         {0},
     };
     int status = 0;

@@ -128,9 +128,12 @@ def test_host_refusing_memory_is_reported(teasim, endings, engine):
     assert "the host has no more memory" in result.stderr and len(result.stderr.splitlines()) == 1
 
 
-def test_memory_limit_is_reported(teasim, endings):
-    result = teasim("run", "--set", "memory.limit=32MiB", endings, "endless_memory", status=125)
+@ENGINES
+def test_settings_move_the_limits(teasim, endings, engine):
+    result = teasim(engine, "--set", "memory.limit=32MiB", endings, "endless_memory", status=125)
     assert "limit of 32MiB (memory.limit)" in result.stderr
+    result = teasim(engine, "--set", "guest.stack=1MiB", endings, "overflow", status=139)
+    assert "overflowed its 1MiB" in result.stderr
 
 
 def test_untouched_memory_needs_no_address_space_of_the_host(teasim, guest):

@@ -14,9 +14,10 @@ def machine(guest):
     return guest("linux/machine.c")
 
 
-@pytest.mark.parametrize("case", ["machine_is_the_simulated_one", "maps_list_each_mapping"])
+@pytest.mark.parametrize("case", ["machine_is_the_simulated_one", "maps_list_each_mapping",
+                                  "threads_share_a_core_in_slices"])
 def test_machine(teasim, machine, case):
-    assert teasim("emulate", machine, case).stdout == "ok\n"
+    assert teasim("run", machine, case).stdout == "ok\n"
 
 
 def test_teasims_own_files_are_out_of_reach(teasim, machine):

@@ -2,7 +2,7 @@
 import re
 
 import pytest
-from harness import GUESTS
+from harness import BUILD, GUESTS, need, run
 
 ENGINES = pytest.mark.parametrize("engine", ["emulate", "run --check"])
 
@@ -88,6 +88,15 @@ def test_iostreams_and_exceptions(teasim, qemu, guest, static, engine):
 def test_openmp(teasim, qemu, guest, engine):
     program = guest("linux/openmp.c", "-fopenmp", static=False)
     assert teasim(*engine.split(), program).stdout == qemu(program).stdout
+
+
+def test_go_runtime(teasim, qemu, tmp_path):
+    run(need("go"), "build", GUESTS / "linux/goroutines.go", cwd=tmp_path,
+        env={"GOARCH": "riscv64", "GOOS": "linux", "GOCACHE": str(BUILD / "go-cache")})
+    expected = qemu("./goroutines").stdout
+    assert "read 9\nrecovered" in expected
+    for cores in 1, 4:
+        assert teasim("emulate", "--cores", cores, "goroutines").stdout == expected
 
 
 def test_wild_arguments_do_no_harm(teasim, guest):

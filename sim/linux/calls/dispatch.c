@@ -49,10 +49,11 @@ bool call_attempt(struct call *call) {
     struct process *process = call->process;
     struct thread *thread = call->thread;
     const struct row *row = find_row(call->number);
+    uint64_t changes = process->file_system->changes;
     int64_t result = row->handler ? row->handler(call) : refuse(call, row->name);
     trace(call, row, result);
-    if (process->file_system->activity) scheduler_wake_all(&process->scheduler, WAIT_FILE);
-    process->file_system->activity = false;
+    if (process->file_system->changes != changes)
+        scheduler_wake_all(&process->scheduler, WAIT_FILE);
 
     thread->in_call = result == CALL_WAITING;
     switch (result) {

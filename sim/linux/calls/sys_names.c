@@ -3,6 +3,7 @@
 #include "sim/linux/files/inode.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Resolves the name at arguments `index` (a directory) and `index + 1`, which is to change. */
@@ -68,14 +69,31 @@ int64_t sys_unlinkat(struct call *call) {
     return host_result(unlinkat(AT_FDCWD, place.host_path, (int)call->argument[2]));
 }
 
+static void follow_rename(struct place *place, const char *from, const char *to) {
+    if (place->origin != ORIGIN_HOST || !place->host_path || !path_is_within(place->path, from))
+        return;
+    char *path = g_strconcat(to, place->path + strlen(from), NULL);
+    g_free(place->path);
+    g_free(place->host_path);
+    place->path = path;
+    place->host_path = g_strdup(path);
+}
+
 int64_t sys_renameat2(struct call *call) {
     g_auto(place) from = {0};
     g_auto(place) to = {0};
     int result = find_name(call, 0, false, &from);
     if (result == 0) result = find_name(call, 2, false, &to);
     if (result < 0) return result;
-    return host_result(
-        renameat2(AT_FDCWD, from.host_path, AT_FDCWD, to.host_path, (unsigned)call->argument[4]));
+    if (renameat2(AT_FDCWD, from.host_path, AT_FDCWD, to.host_path, (unsigned)call->argument[4]))
+        return -errno;
+    /* Relative paths are walked from the names of open directories, so those must stay true. */
+    follow_rename(&call->process->file_system->directory, from.path, to.path);
+    for (int number = 0; number < MAX_DESCRIPTORS; number++) {
+        struct file *file = call->process->descriptors->slots[number].file;
+        if (file) follow_rename(&file->place, from.path, to.path);
+    }
+    return 0;
 }
 
 int64_t sys_truncate(struct call *call) {

@@ -6,8 +6,7 @@
 
 enum { WORD_BITS = 64, SELECT_SETS = 3 };
 
-/* Waits if nothing is ready and there is time left. Otherwise returns `ready`. */
-static int64_t conclude(struct call *call, int64_t ready, uint64_t timeout, uint64_t deadline) {
+int64_t poll_conclude(struct call *call, int64_t ready, uint64_t timeout, uint64_t deadline) {
     struct thread *thread = call->thread;
     uint64_t now = call->process->platform->now;
     if (ready == 0 && now < deadline)
@@ -15,7 +14,7 @@ static int64_t conclude(struct call *call, int64_t ready, uint64_t timeout, uint
     if (ready == CALL_WAITING) return ready;
     if (deadline != GUEST_NEVER) {
         struct timespec left = clock_to_timespec(deadline - MIN(deadline, now));
-        call_write(call, timeout, &left, sizeof left);
+        call_write_optional(call, timeout, &left, sizeof left);
     }
     /* Only a call that a signal has interrupted delivers it under the temporary mask. */
     if (ready != -EINTR && thread->has_saved_mask) thread->blocked_signals = thread->saved_mask;
@@ -44,7 +43,7 @@ int64_t sys_ppoll(struct call *call) {
         ready += request->revents != 0;
     }
     if (call_write(call, call->argument[0], requests, count * sizeof *requests) < 0) return -EFAULT;
-    return conclude(call, ready, call->argument[2], deadline);
+    return poll_conclude(call, ready, call->argument[2], deadline);
 }
 
 /* Keeps in a set the descriptors that have one of `events`. Returns how many, or -EBADF. */
@@ -84,7 +83,7 @@ int64_t sys_pselect6(struct call *call) {
         if (found < 0) return found;
         ready += found;
     }
-    ready = conclude(call, ready, call->argument[4], deadline);
+    ready = poll_conclude(call, ready, call->argument[4], deadline);
     for (int i = 0; i < SELECT_SETS && ready >= 0; i++)
         if (call_write_optional(call, call->argument[1 + i], sets[i], size) < 0) return -EFAULT;
     return ready;

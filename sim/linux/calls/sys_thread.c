@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 
 enum { STATUS_MASK = 0xff };
 
@@ -46,10 +47,11 @@ int64_t sys_execve(struct call *call) {
 }
 
 int64_t sys_socket(struct call *call) {
-    platform_notice(
-        call->process->platform,
-        "the program tried to open a socket, which failed with EAFNOSUPPORT: teasim has "
-        "no network");
+    platform_notice(call->process->platform, "the program tried to open a %s",
+                    (int)call->argument[0] == AF_UNIX
+                        ? "local socket, which failed with EAFNOSUPPORT (glibc does so to look up "
+                          "a user, and manages without)"
+                        : "socket, which failed with EAFNOSUPPORT: teasim has no network");
     return -EAFNOSUPPORT;
 }
 

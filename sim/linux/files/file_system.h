@@ -41,7 +41,7 @@ struct file_system {
     mode_t umask;
     GHashTable *inodes;
     uint64_t inodes_numbered;
-    bool activity; /* a pipe or an event counter has changed, so threads that wait may go on */
+    uint64_t changes; /* to simulated files, after which threads that wait may go on */
     GHashTable *(*build_tree)(void *context); /* the virtual files as they are now; or NULL */
     void *tree_context;
 };

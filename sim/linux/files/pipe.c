@@ -18,7 +18,7 @@ static int64_t read_pipe(struct file *file, void *data, size_t size, int64_t off
     size = MIN(size, pipe->bytes->len);
     memcpy(data, pipe->bytes->data, size);
     g_byte_array_remove_range(pipe->bytes, 0, (guint)size);
-    file->system->activity = true;
+    file->system->changes++;
     return (int64_t)size;
 }
 
@@ -30,7 +30,7 @@ static int64_t write_pipe(struct file *file, const void *data, size_t size, int6
     if (room < (size <= PIPE_BUF ? size : 1)) return -EAGAIN; /* short writes are atomic */
     size = MIN(size, room);
     g_byte_array_append(pipe->bytes, data, (guint)size);
-    file->system->activity = true;
+    file->system->changes++;
     return (int64_t)size;
 }
 
@@ -49,7 +49,7 @@ static uint64_t bytes_in_pipe(const struct file *file) {
 static void close_pipe(struct file *file) {
     struct pipe *pipe = file->state;
     *(file_is_readable(file) ? &pipe->has_reader : &pipe->has_writer) = false;
-    file->system->activity = true;
+    file->system->changes++;
     if (pipe->has_reader || pipe->has_writer) return;
     g_byte_array_unref(pipe->bytes);
     g_free(pipe);
@@ -80,7 +80,7 @@ static int64_t read_counter(struct file *file, void *data, size_t size, int64_t 
     uint64_t taken = counter->semaphore ? 1 : counter->count;
     memcpy(data, &taken, sizeof taken);
     counter->count -= taken;
-    file->system->activity = true;
+    file->system->changes++;
     return sizeof taken;
 }
 
@@ -92,7 +92,7 @@ static int64_t write_counter(struct file *file, const void *data, size_t size, i
     if (added == UINT64_MAX) return -EINVAL;
     if (added >= UINT64_MAX - counter->count) return -EAGAIN;
     counter->count += added;
-    file->system->activity = true;
+    file->system->changes++;
     return sizeof added;
 }
 

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <poll.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -206,4 +207,31 @@ CASE(event_counter_adds_up) {
     CHECK(eventfd_write(counter, 3) == 0 && poll(&(struct pollfd){counter, POLLIN}, 1, 0) == 1);
     CHECK(eventfd_read(counter, &value) == 0 && value == 5);
     CHECK_FAILS(eventfd_read(counter, &value), EAGAIN);
+}
+
+CASE(epoll_reports_levels_edges_and_single_shots) {
+    const uint32_t kinds[] = {0, EPOLLET, EPOLLONESHOT};
+    struct epoll_event events[4];
+    int list = epoll_create1(0), ends[3][2];
+    for (int i = 0; i < 3; i++) {
+        struct epoll_event wanted = {EPOLLIN | kinds[i], {.u64 = i}};
+        CHECK(pipe(ends[i]) == 0 && epoll_ctl(list, EPOLL_CTL_ADD, ends[i][0], &wanted) == 0);
+        CHECK_FAILS(epoll_ctl(list, EPOLL_CTL_ADD, ends[i][0], &wanted), EEXIST);
+    }
+    CHECK_FAILS(epoll_ctl(list, EPOLL_CTL_ADD, create("file", ""), events), EPERM);
+    CHECK(epoll_wait(list, events, 4, 1) == 0);
+    for (int i = 0; i < 3; i++) CHECK(write(ends[i][1], "x", 1) == 1);
+    CHECK(poll(&(struct pollfd){list, POLLIN}, 1, 0) == 1 && epoll_wait(list, events, 4, -1) == 3);
+    CHECK(epoll_wait(list, events, 4, 0) == 1 && events[0].data.u64 == 0);
+    CHECK(close(ends[0][0]) == 0 && write(ends[1][1], "x", 1) + write(ends[2][1], "x", 1) == 2);
+    CHECK(epoll_wait(list, events, 4, 0) == 1 && events[0].data.u64 == 1);
+    CHECK(epoll_ctl(list, EPOLL_CTL_DEL, ends[1][0], NULL) == 0);
+    CHECK_FAILS(epoll_ctl(list, EPOLL_CTL_MOD, ends[1][0], events), ENOENT);
+}
+
+CASE(open_directory_survives_a_rename) {
+    CHECK(mkdir("old", 0777) == 0 && chdir("old") == 0 && close(create("file", "text")) == 0);
+    int directory = open(".", O_RDONLY);
+    CHECK(rename("../old", "../new") == 0 && *contents_of("file") == 't');
+    CHECK(unlinkat(directory, "file", 0) == 0 && chdir("..") == 0 && rmdir("new") == 0);
 }

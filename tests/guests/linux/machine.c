@@ -2,6 +2,7 @@
 #include "cases.h"
 
 #include <dirent.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -26,6 +27,24 @@ CASE_WITHOUT_QEMU(machine_is_the_simulated_one) {
     int64_t pairs[][2] = {{3, 0}, {4, 0}, {1000, 5}};
     CHECK(syscall(258, pairs, 3, 0, NULL, 0) == 0); /* riscv_hwprobe */
     CHECK(pairs[0][1] == 1 && pairs[1][1] == 3 && pairs[2][0] == -1 && pairs[2][1] == 0);
+}
+
+static uint64_t read_time(void) {
+    uint64_t time;
+    __asm__ volatile("rdtime %0" : "=r"(time));
+    return time;
+}
+
+static void *spin(void *unused) {
+    for (;;) read_time();
+}
+
+CASE_WITHOUT_QEMU(threads_share_a_core_in_slices) {
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, spin, NULL) == 0);
+    uint64_t before = read_time(), after;
+    while ((after = read_time()) - before < 50000) before = after;
+    CHECK(after - before >= 100000 && after - before < 101000);
 }
 
 CASE(maps_list_each_mapping) {
