@@ -81,3 +81,28 @@ def test_sampling_estimates_the_whole_run(teasim, qemu, phases, full):
 def test_an_empty_profile_is_explained(teasim, phases, options, explanation):
     assert explanation in teasim("run", *options, phases, 1, 1).stderr
     teasim("report", "profile.tea")
+
+
+REWRITER = r"""
+#include <stdio.h>
+#include <sys/mman.h>
+int main(void) {
+    unsigned *code = mmap(0, 4096, PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANON, -1, 0);
+    struct __attribute__((packed, aligned(64))) { char gap[60]; volatile long sum; } two_lines = {};
+    code[1] = 0x00008067; /* ret */
+    for (unsigned i = 0; i < 1000; i++) {
+        code[0] = 0x00000513 | i << 20; /* li a0, i */
+        __asm__ volatile("fence.i" ::: "memory");
+        __asm__ volatile("sd %1, 60(%0)" :: "r"(&two_lines),
+                         "r"(two_lines.sum + (((long (*)(void))code)() << 32)) : "memory");
+        for (volatile int wait = 0; wait < 20; wait++) ((long (*)(void))code)();
+    }
+    printf("%ld\n", two_lines.sum >> 32);
+}
+"""
+
+
+def test_the_caches_lose_what_the_emulator_writes(teasim, guest_text):
+    result = teasim("run", "--check", "--sampled", "--set=sample.period=3000",
+                    "--set=sample.window=100", "--set=sample.lead_in=200", guest_text(REWRITER))
+    assert result.stdout == f"{sum(range(1000))}\n"
