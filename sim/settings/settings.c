@@ -47,7 +47,7 @@ static const struct setting SETTINGS[] = {
      "cycles for a load that misses it"},
     {"dram.bandwidth", AT(hierarchy.dram_bandwidth), RATE, 16 * BILLION, 100 * MILLION,
      10000 * BILLION, "with the core at 3.2 GHz"},
-    {"dram.banks", AT(hierarchy.dram_banks), COUNT, 16, 1, DRAM_MAX_BANKS, "independent banks"},
+    {"dram.banks", AT(hierarchy.dram_banks), COUNT, 32, 1, DRAM_MAX_BANKS, "independent banks"},
     {"dram.bank_cycles", AT(hierarchy.dram_bank_cycles), COUNT, 48, 0, 1000,
      "cycles between accesses to one bank"},
     {"coherence.latency", AT(probe_latency), COUNT, 20, 16, MAX_LATENCY,

@@ -10,10 +10,12 @@ void dram_init(struct dram *dram, unsigned banks, unsigned bank_cycles, double b
                           .line_cycles = CORE_LINE_BYTES / bytes_per_cycle};
 }
 
-/* As in real controllers, upper bits are folded in, so that power-of-two strides spread out. */
+/* Neighbouring lines take the banks in turn, from one that the upper bits choose, so that no stride
+ * keeps to a bank. */
 static unsigned bank_of(const struct dram *dram, uint64_t address) {
     const uint64_t line = address / CORE_LINE_BYTES;
-    return (line ^ line >> 6 ^ line >> 10 ^ line >> 14 ^ line >> 18) % dram->banks;
+    const uint64_t first = (line / dram->banks * UINT64_C(0x9e3779b97f4a7c15)) >> 40;
+    return (first + line) % dram->banks;
 }
 
 static uint64_t take_channel(struct dram *dram, uint64_t now) {
