@@ -211,7 +211,8 @@ static int measure(const struct command *command, struct ilp *ilp) {
 
     const struct guest_ending *ending = guest_ending(ilp->guest);
     if (ending && ending->fate != GUEST_EXITED) {
-        g_autofree char *place = code_describe(ilp->code, ilp->space, ending->pc);
+        g_autofree char *place =
+            code_describe(ilp->code, code_find_site(ilp->code, ilp->space, ending->pc));
         guest_print_ending(ilp->arguments[0], ending, place);
     }
     if (!report(ilp, ending && ending->fate == GUEST_EXITED, &error))
