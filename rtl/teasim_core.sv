@@ -17,10 +17,10 @@ module teasim_core
   input  logic             clk_i,
   input  logic             rst_ni,
   input  sizes_t           sizes_i,
-  input  logic [31:0]      elapsed_i,                // How many cycles this one stands for.
-  output logic             quiet_o,                  // Only an input can change anything.
+  input  logic [31:0]      elapsed_i,            // How many cycles this one stands for.
+  output logic             quiet_o,              // Only an input can change anything.
   input  interrupt_lines_t interrupts_i,
-  input  logic             invert_prediction_i,      // For tests.
+  input  logic             invert_prediction_i,  // For tests.
   // Memory.
   output request_t         request_o,
   output xlen_t            request_data_o,
@@ -139,9 +139,11 @@ module teasim_core
   end
   assign head_pc = parcel_address(oldest_starts[0], oldest_parcels[0]);
 
-  assign quiet_o = !(frontend_busy || scheduler_busy || execute_busy || lsu_busy || walker_busy ||
-                     squash.valid || head_events.trap || head_events.reorders || taken != '0 ||
-                     request_o.valid || message_q.valid || host_q.op != HostNone || sampler_running);
+  logic units_busy, recovering, ports_busy;
+  assign units_busy = frontend_busy || execute_busy || lsu_busy || walker_busy || sampler_running;
+  assign recovering = squash.valid || head_events.trap || head_events.reorders;
+  assign ports_busy = taken != '0 || request_o.valid || message_q.valid || host_q.op != HostNone;
+  assign quiet_o = scheduler_busy ? 1'b0 : !(units_busy || recovering || ports_busy);
 
   frontend frontend (
     .clk_i,

@@ -64,7 +64,8 @@ module control
   assign executes = valid_i && uop_i.unit >= UnitSystem;
   assign csr_read_o = executes || host_i.op == HostReadCsr;
   assign csr_address_o = halted_o ? host_i.index : uop_i.insn[31:20];
-  assign csr_write_o = halted_o ? '{host_i.op == HostWriteCsr, host_i.index, host_i.value} : guest_write;
+  assign csr_write_o =
+      halted_o ? '{host_i.op == HostWriteCsr, host_i.index, host_i.value} : guest_write;
   assign host_value_o = host_i.op == HostReadCsr ? csr_value : host_register_value_i;
   assign drop_reservation_o = trap.valid || returns;
 

@@ -11,12 +11,12 @@ module counters
   input  logic               clk_i,
   input  logic               rst_ni,
   input  logic [31:0]        elapsed_i,
-  input  logic [4:0]         number_i,       // The low bits of a counter's CSR address.
+  input  logic [4:0]         number_i,  // The low bits of a counter's CSR address.
   output xlen_t              value_o,
   input  csr_write_t         write_i,
   input  logic               halted_i,
   input  count_t             committed_i,
-  input  rob_entry_lanes_t commits_i,
+  input  rob_entry_lanes_t   commits_i,
   input  ftq_set_t           mispredicted_i,
   input  fetch_activity_t    fetch_i,
   input  dispatch_activity_t dispatch_i,
@@ -52,6 +52,9 @@ module counters
   logic backend_blocks;
   assign backend_blocks = dispatch_i.blocked || dispatch_i.rob_full || fetch_i.awaits_commit;
 
+  xlen_t empty_slots;
+  assign empty_slots = xlen_t'(Width) - xlen_t'(dispatch_i.count);
+
   function automatic xlen_t cycles_if(logic condition);
     return xlen_t'(elapsed_i) & {64{condition}};
   endfunction
@@ -79,7 +82,7 @@ module counters
       CountLoadQueueFull:   return cycles_if(dispatch_i.load_queue_full);
       CountStoreQueueFull:  return cycles_if(dispatch_i.store_queue_full);
       CountDispatched:      return xlen_t'(dispatch_i.count);
-      CountFrontendSlots:   return cycles_if(!backend_blocks) * (64'(Width) - 64'(dispatch_i.count));
+      CountFrontendSlots:   return cycles_if(!backend_blocks) * empty_slots;
       CountAluOps:          return xlen_t'(execute_i.alu_ops);
       CountMultiplies:      return xlen_t'(execute_i.multiply);
       CountDivides:         return xlen_t'(execute_i.divide);

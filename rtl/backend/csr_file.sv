@@ -12,7 +12,7 @@ module csr_file
   input  logic             rst_ni,
   input  logic             read_i,
   input  logic [11:0]      address_i,
-  output logic             exists_o,           // For the guest.
+  output logic             exists_o,  // For the guest.
   output xlen_t            value_o,
   input  xlen_t            counter_i,
   input  xlen_t            sampler_i,
@@ -79,7 +79,12 @@ module csr_file
   endfunction
 
   function automatic xlen_t mstatus();
-    return {fs_q, 29'b0, 2'd2, 14'b0, mprv_q, 2'b0, {2{fs_q}}, {2{mpp_q}}, 3'b0, mpie_q, 3'b0, mie_q, 3'b0};
+    xlen_t status = '0;
+    {status[3], status[7], status[17]} = {mie_q, mpie_q, mprv_q};
+    status[12:11] = {2{mpp_q}};
+    {status[63], status[14:13]} = {3{fs_q}};  // Off or dirty.
+    status[33:32] = 2'd2;  // User mode has 64 bits.
+    return status;
   endfunction
 
   function automatic logic within_range(csr_e first, csr_e last);

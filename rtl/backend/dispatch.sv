@@ -13,14 +13,14 @@ module dispatch
   input  sizes_t             sizes_i,
   input  logic               hold_i,
   input  count_t             offered_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
+  input  decoded_lanes_t     decoded_i,
+  input  origin_lanes_t      origins_i,
   input  count_t             issue_room_i,
-  input  position_t          committed_i,        // The oldest uncommitted instruction's.
-  input  sq_ptr_t            store_head_i,       // Stores leave their queue after they commit.
+  input  position_t          committed_i,   // The oldest uncommitted instruction's.
+  input  sq_ptr_t            store_head_i,  // Stores leave their queue after they commit.
   input  squash_t            squash_i,
   output count_t             count_o,
-  output position_lanes_t positions_o,
+  output position_lanes_t    positions_o,
   output position_t          tail_o,
   output dispatch_activity_t activity_o
 );
@@ -29,22 +29,18 @@ module dispatch
   logic has_branch, admits, store_blocked;
   ftq_idx_t branch_block;
 
-  function automatic logic rob_is_full(rob_ptr_t tail);
-    return 16'(rob_distance(committed_i.rob, tail)) == sizes_i.rob;
-  endfunction
+  // How much room the ROB has, and where the other queues' tails must stop.
+  logic [15:0] rob_room;
+  lq_ptr_t lq_limit;
+  sq_ptr_t sq_limit;
+  assign rob_room = sizes_i.rob - 16'(rob_distance(committed_i.rob, tail_q.rob));
+  assign lq_limit = committed_i.lq + lq_ptr_t'(sizes_i.load_queue);
+  assign sq_limit = store_head_i + sq_ptr_t'(sizes_i.store_queue);
 
-  function automatic logic load_queue_is_full(lq_ptr_t tail);
-    return 8'(lq_ptr_t'(tail - committed_i.lq)) == sizes_i.load_queue;
-  endfunction
-
-  function automatic logic store_queue_is_full(sq_ptr_t tail);
-    return 8'(sq_ptr_t'(tail - store_head_i)) == sizes_i.store_queue;
-  endfunction
-
-  function automatic logic fits(unit_e unit, position_t tail, logic after_a_branch);
-    return !(rob_is_full(tail.rob) | (unit == UnitBranch & after_a_branch) |
-             (in_load_queue(unit) & load_queue_is_full(tail.lq)) |
-             (in_store_queue(unit) & store_queue_is_full(tail.sq)));
+  function automatic logic fits(unit_e unit, lq_ptr_t lq, sq_ptr_t sq, logic after_a_branch);
+    if (in_load_queue(unit)) return lq != lq_limit;
+    if (in_store_queue(unit)) return sq != sq_limit;
+    return !(unit == UnitBranch && after_a_branch);
   endfunction
 
   always_comb begin
@@ -55,7 +51,8 @@ module dispatch
     for (int unsigned lane = 0; lane < Width; lane++) begin
       positions_o[lane] = tail_d;
       if (admits && count_t'(lane) < offered_i) begin
-        admits = count_t'(lane) < issue_room_i && fits(decoded_i[lane].unit, tail_d, has_branch);
+        admits = count_t'(lane) < issue_room_i && 16'(lane) < rob_room &&
+                 fits(decoded_i[lane].unit, tail_d.lq, tail_d.sq, has_branch);
         if (admits) begin
           count_o = count_t'(lane + 1);
           tail_d = '{
@@ -70,7 +67,7 @@ module dispatch
           end
         end else begin
           store_blocked = decoded_i[lane].unit inside {UnitStore, UnitAtomic} &&
-                          store_queue_is_full(tail_d.sq);
+                          tail_d.sq == sq_limit;
         end
       end
     end
@@ -88,9 +85,9 @@ module dispatch
       offered: offered_i != '0 && !squash_i.valid,
       blocked: count_o != offered_i && !squash_i.valid,
       store_blocked: store_blocked,
-      rob_full: rob_is_full(tail_q.rob),
-      load_queue_full: load_queue_is_full(tail_q.lq),
-      store_queue_full: store_queue_is_full(tail_q.sq),
+      rob_full: rob_room == '0,
+      load_queue_full: tail_q.lq == lq_limit,
+      store_queue_full: tail_q.sq == sq_limit,
       count: count_o
   };
 

@@ -4,9 +4,9 @@ module execute_activity
   import control_pkg::*;
 (
   input  port_set_t         issued_i,
-  input  uop_ports_t uops_i,
-  input  sources_ports_t sources_i,
-  input  result_ports_t results_i,
+  input  uop_ports_t        uops_i,
+  input  sources_ports_t    sources_i,
+  input  result_ports_t     results_i,
   output execute_activity_t activity_o
 );
   function automatic logic [5:0] reads_of(sources_t sources);
@@ -25,7 +25,7 @@ module execute_activity
     end
     writes = '0;
     for (int unsigned port = 0; port < NumResultPorts; port++) begin
-      writes += 5'(results_i[port].valid && results_i[port].dest != '0);
+      if (results_i[port].valid) writes += 5'(results_i[port].dest != '0);
     end
   end
 

@@ -11,23 +11,23 @@ module issue_queue
   import core_pkg::*;
   import issue_pkg::*;
 (
-  input  logic         clk_i,
-  input  logic         rst_ni,
-  input  logic [7:0]   size_i,
-  output count_t       room_o,
-  input  count_t       count_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
+  input  logic            clk_i,
+  input  logic            rst_ni,
+  input  logic [7:0]      size_i,
+  output count_t          room_o,
+  input  count_t          count_i,
+  input  decoded_lanes_t  decoded_i,
+  input  origin_lanes_t   origins_i,
   input  position_lanes_t positions_i,
-  input  renamed_lanes_t renamed_i,
-  input  result_ports_t results_i,
-  input  unavailable_t unavailable_i,
-  input  rob_ptr_t     rob_head_i,
-  input  squash_t      squash_i,
-  output port_set_t    issued_o,
-  output uop_ports_t uops_o,
-  output sources_ports_t sources_o,
-  output logic         busy_o
+  input  renamed_lanes_t  renamed_i,
+  input  result_ports_t   results_i,
+  input  unavailable_t    unavailable_i,
+  input  rob_ptr_t        rob_head_i,
+  input  squash_t         squash_i,
+  output port_set_t       issued_o,
+  output uop_ports_t      uops_o,
+  output sources_ports_t  sources_o,
+  output logic            busy_o
 );
   uop_t uops_q[IssueQueueEntries];
   sources_t sources_q[IssueQueueEntries];
@@ -74,14 +74,14 @@ module issue_queue
   // ---- Wakeup.
 
   wakeup_ports_t wakeups;
-  logic [Width-1:0] waits[NumSources];
+  waits_t waits;
   iq_set_t waiting[NumSources];
 
   for (genvar port = 0; port < NumResultPorts; port++) begin : g_wakeups
     if (port < NumBypassed) begin : g_early
-      assign wakeups[port] = '{valid: issued_o[port], dest: uops_o[port].dest};
+      assign wakeups[port] = uops_o[port].dest & {$bits(preg_t){issued_o[port]}};
     end else begin : g_late
-      assign wakeups[port] = '{valid: results_i[port].valid, dest: results_i[port].dest};
+      assign wakeups[port] = results_i[port].dest & {$bits(preg_t){results_i[port].valid}};
     end
   end
 
@@ -99,6 +99,7 @@ module issue_queue
       .Source(source)
     ) matrix (
       .clk_i,
+      .rst_ni,
       .count_i,
       .renamed_i,
       .entries_i  (entries),
@@ -118,16 +119,17 @@ module issue_queue
   issue_select select (
     .clk_i,
     .count_i,
-    .allocated_i (allocations),
+    .allocations_i(allocations),
+    .allocated_i  (allocated),
     .positions_i,
     .rob_head_i,
     .squash_i,
-    .squashed_o  (squashed),
-    .kinds_i     (kinds_q),
-    .ready_i     (unissued_q & ~waiting[0] & (kinds_q[KindStore] | ~(waiting[1] | waiting[2]))),
-    .data_ready_i(data_unissued_q & ~waiting[1]),
+    .squashed_o   (squashed),
+    .kinds_i      (kinds_q),
+    .ready_i      (unissued_q & ~waiting[0] & (kinds_q[KindStore] | ~(waiting[1] | waiting[2]))),
+    .data_ready_i (data_unissued_q & ~waiting[1]),
     .unavailable_i,
-    .grants_o    (grants)
+    .grants_o     (grants)
   );
 
   always_comb begin

@@ -8,18 +8,19 @@ module issue_select
   import core_pkg::*;
   import issue_pkg::*;
 (
-  input  logic         clk_i,
-  input  count_t       count_i,
-  input  iq_set_lanes_t allocated_i,
+  input  logic            clk_i,
+  input  count_t          count_i,
+  input  iq_set_lanes_t   allocations_i,
+  input  iq_set_t         allocated_i,
   input  position_lanes_t positions_i,
-  input  rob_ptr_t     rob_head_i,
-  input  squash_t      squash_i,
-  output iq_set_t      squashed_o,
-  input  iq_set_kinds_t kinds_i,
-  input  iq_set_t      ready_i,                  // For a store, its address is.
-  input  iq_set_t      data_ready_i,
-  input  unavailable_t unavailable_i,
-  output iq_set_ports_t grants_o
+  input  rob_ptr_t        rob_head_i,
+  input  squash_t         squash_i,
+  output iq_set_t         squashed_o,
+  input  iq_set_kinds_t   kinds_i,
+  input  iq_set_t         ready_i,  // For a store, its address is.
+  input  iq_set_t         data_ready_i,
+  input  unavailable_t    unavailable_i,
+  output iq_set_ports_t   grants_o
 );
   iq_set_t planes_q[RobIdxW+1];
   iq_set_t next_lap;  // Entries past the point at which the ROB wraps.
@@ -91,10 +92,9 @@ module issue_select
   end
 
   function automatic iq_set_t rewritten(iq_set_t plane, logic [$clog2(RobIdxW+1)-1:0] number);
-    iq_set_t next = plane;
+    iq_set_t next = plane & ~allocated_i;
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      next &= ~allocated_i[lane];
-      next |= allocated_i[lane] & {IssueQueueEntries{positions_i[lane].rob[number]}};
+      next |= allocations_i[lane] & {IssueQueueEntries{positions_i[lane].rob[number]}};
     end
     return next;
   endfunction

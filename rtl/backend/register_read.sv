@@ -8,28 +8,33 @@ module register_read
   import riscv_pkg::*;
   import core_pkg::*;
 (
-  input  logic      clk_i,
-  input  logic      rst_ni,
-  input  port_set_t issued_i,
-  input  uop_ports_t uops_i,
+  input  logic           clk_i,
+  input  logic           rst_ni,
+  input  port_set_t      issued_i,
+  input  uop_ports_t     uops_i,
   input  sources_ports_t sources_i,
-  input  squash_t   squash_i,
-  output port_set_t valid_o,
-  output uop_ports_t uops_o,
-  output a_ports_t a_o,  // On the store-data port, the data.
-  output b_ports_t b_o,
-  output c_ports_t c_o,
-  input  result_ports_t results_i,
-  input  value_ports_t values_i,
-  input  preg_t     host_preg_i,
-  output xlen_t     host_value_o
+  input  squash_t        squash_i,
+  output port_set_t      valid_o,
+  output uop_ports_t     uops_o,
+  output a_ports_t       a_o,  // On the store-data port, the data.
+  output b_ports_t       b_o,
+  output c_ports_t       c_o,
+  input  result_ports_t  results_i,
+  input  value_ports_t   values_i,
+  input  preg_t          host_preg_i,
+  output xlen_t          host_value_o
 );
   xlen_t registers_q[NumPhysRegs];
+
+  preg_t bypassing[NumBypassed];
+  for (genvar port = 0; port < NumBypassed; port++) begin : g_bypasses
+    assign bypassing[port] = results_i[port].dest & {$bits(preg_t){results_i[port].valid}};
+  end
 
   function automatic xlen_t read(preg_t source);
     xlen_t value = registers_q[source];
     for (int unsigned port = 0; port < NumBypassed; port++) begin
-      value = {results_i[port].valid, results_i[port].dest} == {1'b1, source} ? values_i[port] : value;
+      if (bypassing[port] == source) value = values_i[port];
     end
     return source == '0 ? '0 : value;
   endfunction

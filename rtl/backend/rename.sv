@@ -10,31 +10,48 @@ module rename
   import preset_pkg::*;
   import core_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  count_t     count_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
-  input  position_lanes_t positions_i,
-  output renamed_lanes_t renamed_o,
-  input  count_t     committed_i,
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  count_t           count_i,
+  input  decoded_lanes_t   decoded_i,
+  input  origin_lanes_t    origins_i,
+  input  position_lanes_t  positions_i,
+  output renamed_lanes_t   renamed_o,
+  input  count_t           committed_i,
   input  rob_entry_lanes_t commits_i,
-  input  rob_idx_lanes_t commit_rows_i,
-  input  squash_t    squash_i,
-  input  areg_t      host_register_i,
-  output preg_t      host_preg_o
+  input  rob_idx_lanes_t   commit_rows_i,
+  input  squash_t          squash_i,
+  input  areg_t            host_register_i,
+  output preg_t            host_preg_o
 );
-  typedef preg_t [NumArchRegs-1:0] map_t;
+  localparam int unsigned BankRegs = 8;  // A bank is one word to a simulator.
+  localparam int unsigned Banks = NumArchRegs / BankRegs;
+  typedef preg_t [BankRegs-1:0] bank_t;
+  typedef bank_t map_t[Banks];
 
   map_t map_q, map_d, checkpoint;
-  map_t checkpoints_q[FtqEntries];
+  bank_t checkpoints_q[FtqEntries][Banks];
   map_t committed_q, committed_d;
   preg_t spares_q[RobEntries];
   preg_t displaced[Width];
   logic saves;
   ftq_idx_t saved_block;
 
+  function automatic preg_t read(bank_t bank, logic [2:0] index);
+    bank_t shifted = bank >> $bits(preg_t) * index;
+    logic unused_rest = ^shifted[BankRegs-1:1];
+    return shifted[0];
+  endfunction
+
+  function automatic bank_t written(bank_t bank, logic [2:0] index, preg_t preg);
+    preg_t change = read(bank, index) ^ preg;
+    return bank ^ (bank_t'(change) << $bits(preg_t) * index);
+  endfunction
+
+  areg_t register;
+
   always_comb begin
+    register = '0;
     map_d = map_q;
     {saves, saved_block} = '0;
     checkpoint = map_q;
@@ -42,10 +59,12 @@ module rename
       renamed_o[lane] = '0;
       if (count_t'(lane) < count_i) begin
         for (int unsigned source = 0; source < NumSources; source++) begin
-          renamed_o[lane].sources[source] = map_d[decoded_i[lane].rs[source]];
+          register = decoded_i[lane].rs[source];
+          renamed_o[lane].sources[source] = read(map_d[register[5:3]], register[2:0]);
         end
-        if (decoded_i[lane].rd != '0) renamed_o[lane].dest = spares_q[positions_i[lane].rob.idx];
-        map_d[decoded_i[lane].rd] = renamed_o[lane].dest;
+        register = decoded_i[lane].rd;
+        if (register != '0) renamed_o[lane].dest = spares_q[positions_i[lane].rob.idx];
+        map_d[register[5:3]] = written(map_d[register[5:3]], register[2:0], renamed_o[lane].dest);
         if (decoded_i[lane].unit == UnitBranch) begin
           saves = 1'b1;
           saved_block = origins_i[lane].place.block;
@@ -53,39 +72,43 @@ module rename
         end
       end
     end
+    if (squash_i.valid) map_d = squash_i.everything ? committed_q : checkpoints_q[squash_i.block];
   end
+
+  areg_t rd;
 
   always_comb begin
     committed_d = committed_q;
     for (int unsigned lane = 0; lane < Width; lane++) begin
       displaced[lane] = '0;
-      if (count_t'(lane) < committed_i && commits_i[lane].rd != '0) begin
-        displaced[lane] = committed_d[commits_i[lane].rd];
-        committed_d[commits_i[lane].rd] = spares_q[commit_rows_i[lane]];
+      rd = commits_i[lane].rd;
+      if (count_t'(lane) < committed_i && rd != '0) begin
+        displaced[lane] = read(committed_d[rd[5:3]], rd[2:0]);
+        committed_d[rd[5:3]] =
+            written(committed_d[rd[5:3]], rd[2:0], spares_q[commit_rows_i[lane]]);
       end
     end
   end
 
-  assign host_preg_o = committed_q[host_register_i];
+  assign host_preg_o = read(committed_q[host_register_i[5:3]], host_register_i[2:0]);
 
-  function automatic map_t identity_map();
-    map_t map;
-    for (int unsigned i = 0; i < NumArchRegs; i++) map[i] = preg_t'(i);
-    return map;
+  function automatic bank_t identity(int unsigned number);
+    bank_t bank;
+    for (int unsigned i = 0; i < BankRegs; i++) bank[i] = preg_t'(BankRegs * number + i);
+    return bank;
   endfunction
-  localparam map_t IdentityMap = identity_map();
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni) begin
-      map_q <= IdentityMap;
-      committed_q <= IdentityMap;
+      for (int unsigned bank = 0; bank < Banks; bank++) begin
+        map_q[bank] <= identity(bank);
+        committed_q[bank] <= identity(bank);
+      end
       for (int unsigned i = 0; i < RobEntries; i++) spares_q[i] <= preg_t'(NumArchRegs + i);
     end else begin
-      if (!squash_i.valid) map_q <= map_d;
-      else if (squash_i.everything) map_q <= committed_q;
-      else map_q <= checkpoints_q[squash_i.block];
+      if (count_i != '0 || squash_i.valid) map_q <= map_d;
       if (saves) checkpoints_q[saved_block] <= checkpoint;
-      committed_q <= committed_d;
+      if (committed_i != '0) committed_q <= committed_d;
       for (int unsigned lane = 0; lane < Width; lane++) begin
         if (displaced[lane] != '0) spares_q[commit_rows_i[lane]] <= displaced[lane];
       end
@@ -98,14 +121,16 @@ module rename
 `ifndef SYNTHESIS
   function automatic logic every_register_has_an_owner();
     logic [NumPhysRegs-1:0] owned = '0;
-    for (int unsigned i = 0; i < NumArchRegs; i++) owned[committed_q[i]] = 1'b1;
+    for (int unsigned i = 0; i < NumArchRegs; i++) begin
+      owned[committed_q[i/BankRegs][i%BankRegs]] = 1'b1;
+    end
     for (int unsigned i = 0; i < RobEntries; i++) owned[spares_q[i]] = 1'b1;
     return &owned;
   endfunction
 
   always_ff @(posedge clk_i) begin
+    if (rst_ni) zero_is_never_renamed : assert (map_q[0][0] == '0);
     if (rst_ni && squash_i.valid) no_register_leaks : assert (every_register_has_an_owner());
   end
-  zero_is_never_renamed : assert property (@(posedge clk_i) rst_ni |-> map_q[0] == '0);
 `endif
 endmodule

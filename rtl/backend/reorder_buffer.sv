@@ -8,23 +8,23 @@ module reorder_buffer
   import riscv_pkg::*;
   import core_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  count_t     count_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
-  input  position_lanes_t positions_i,
-  input  rob_ptr_t   tail_i,
-  input  result_ports_t results_i,
-  input  lq_set_t    reordered_loads_i,
-  input  sq_set_t    finished_stores_i,
-  input  count_t     limit_i,                      // No more than this many commit.
-  input  squash_t    squash_i,
-  output position_t  head_o,
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  count_t           count_i,
+  input  decoded_lanes_t   decoded_i,
+  input  origin_lanes_t    origins_i,
+  input  position_lanes_t  positions_i,
+  input  rob_ptr_t         tail_i,
+  input  result_ports_t    results_i,
+  input  lq_set_t          reordered_loads_i,
+  input  sq_set_t          finished_stores_i,
+  input  count_t           limit_i,  // No more than this many commit.
+  input  squash_t          squash_i,
+  output position_t        head_o,
   output rob_entry_lanes_t oldest_o,
-  output rob_idx_lanes_t rows_o,
-  output retired_t   retired_o,
-  output fflags_t    fflags_o
+  output rob_idx_lanes_t   rows_o,
+  output retired_t         retired_o,
+  output fflags_t          fflags_o
 );
   typedef struct packed {
     logic    finished;
@@ -43,7 +43,8 @@ module reorder_buffer
   end
 
   function automatic logic can_commit(unit_e unit, rob_idx_t row, lq_idx_t lq, sq_idx_t sq);
-    logic finished = unit inside {UnitStore, UnitFence} ? finished_stores_i[sq] : status_q[row].finished;
+    logic finished =
+        unit inside {UnitStore, UnitFence} ? finished_stores_i[sq] : status_q[row].finished;
     return finished & !(in_load_queue(unit) & reordered_loads_i[lq]);
   endfunction
 
@@ -98,8 +99,10 @@ module reorder_buffer
 
 `ifndef SYNTHESIS
   never_overflows :
-  assert property (@(posedge clk_i) rst_ni |-> rob_distance(head_q.rob, tail_i) <= rob_count_t'(RobEntries));
+  assert property (@(posedge clk_i)
+      rst_ni |-> rob_distance(head_q.rob, tail_i) <= rob_count_t'(RobEntries));
   flush_commits_nothing :
-  assert property (@(posedge clk_i) rst_ni && squash_i.valid && squash_i.everything |-> limit_i == '0);
+  assert property (@(posedge clk_i)
+      rst_ni && squash_i.valid && squash_i.everything |-> limit_i == '0);
 `endif
 endmodule

@@ -20,9 +20,9 @@ module trap_control
   input  unit_e         head_unit_i,
   input  logic          head_compressed_i,
   input  xlen_t         head_pc_i,
-  input  exception_t    load_fault_i,       // Of the oldest load,
+  input  exception_t    load_fault_i,   // Of the oldest load,
   input  logic          load_reordered_i,
-  input  exception_t    store_fault_i,      // and the oldest uncommitted store.
+  input  exception_t    store_fault_i,  // and the oldest uncommitted store.
   input  logic          stores_written_i,
   input  verdict_e      verdict_i,
   input  exception_t    system_fault_i,
@@ -97,7 +97,8 @@ module trap_control
           pc: head_pc_i
       };
     end else if (flushes) begin
-      flush_target_o <= verdict_i == VerdictReturn ? mepc_i : address_after(head_pc_i, head_compressed_i);
+      flush_target_o <=
+          verdict_i == VerdictReturn ? mepc_i : address_after(head_pc_i, head_compressed_i);
     end else if (reorders) begin
       flush_target_o <= head_pc_i;
     end else if (resumes) begin

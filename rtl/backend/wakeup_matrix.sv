@@ -2,7 +2,7 @@
 //
 // Row p holds a bit for each entry that waits for register p, so a wakeup is one row read. An
 // entry that starts to wait withdraws the bit that its last waiter left, so a squash need clear
-// nothing. A row is cleared as its register is allocated, so nor need reset.
+// nothing. A row is cleared as its register is allocated, so reset need clear only row 0.
 //
 // Timing: waiting_o already reflects this cycle's wakeups.
 module wakeup_matrix
@@ -13,12 +13,13 @@ module wakeup_matrix
   parameter int unsigned Source = 0
 ) (
   input  logic             clk_i,
+  input  logic             rst_ni,
   input  count_t           count_i,
-  input  renamed_lanes_t renamed_i,
-  input  iq_idx_lanes_t entries_i,
+  input  renamed_lanes_t   renamed_i,
+  input  iq_idx_lanes_t    entries_i,
   input  iq_set_t          allocated_i,
-  input  logic [Width-1:0] waits_i,           // The lane's source is not ready.
-  input  wakeup_ports_t wakeups_i,
+  input  logic [Width-1:0] waits_i,  // The lane's source is not ready.
+  input  wakeup_ports_t    wakeups_i,
   output iq_set_t          waiting_o
 );
   iq_set_t rows_q[NumPhysRegs];
@@ -29,15 +30,17 @@ module wakeup_matrix
     waiting_o = waiting_q;
     if (waiting_q != '0) begin
       for (int unsigned port = 0; port < NumResultPorts; port++) begin
-        waiting_o &= ~(rows_q[wakeups_i[port].dest] & {IssueQueueEntries{wakeups_i[port].valid}});
+        waiting_o &= ~rows_q[wakeups_i[port]];
       end
     end
   end
 
   always_comb begin
     starting = '0;
-    for (int unsigned lane = 0; lane < Width; lane++) begin
-      starting |= iq_set_t'(waits_i[lane]) << entries_i[lane];
+    if (waits_i != '0) begin
+      for (int unsigned lane = 0; lane < Width; lane++) begin
+        starting |= iq_set_t'(waits_i[lane]) << entries_i[lane];
+      end
     end
   end
 
@@ -53,5 +56,6 @@ module wakeup_matrix
         awaited_q[entries_i[lane]] <= renamed_i[lane].sources[Source];
       end
     end
+    if (!rst_ni) rows_q[0] <= '0;
   end
 endmodule

@@ -17,6 +17,7 @@ module alu
     logic has_register = insn_i.opcode[5], word = insn_i.opcode[3], alternate = insn_i.funct7[5];
     xlen_t b = has_register ? b_i : imm_i(insn_i[31:20]);
     logic [5:0] amount = {b[5] & !word, b[4:0]};
+    xlen_t shiftable = word ? {{32{alternate & a_i[31]}}, a_i[31:0]} : a_i;
     xlen_t result;
     if (insn_i.opcode == OpLui) return imm_u(insn_i[31:12]);
     case (insn_i.funct3)
@@ -25,7 +26,7 @@ module alu
       3'd2: result = xlen_t'(signed'(a_i) < signed'(b));
       3'd3: result = xlen_t'(a_i < b);
       3'd4: result = a_i ^ b;
-      3'd5: result = shift_right(word ? {{32{alternate & a_i[31]}}, a_i[31:0]} : a_i, amount, alternate);
+      3'd5: result = shift_right(shiftable, amount, alternate);
       3'd6: result = a_i | b;
       3'd7: result = a_i & b;
     endcase

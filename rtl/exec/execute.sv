@@ -9,29 +9,29 @@ module execute
   import riscv_pkg::*;
   import core_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  port_set_t  valid_i,
-  input  uop_ports_t uops_i,
-  input  a_ports_t a_i,
-  input  b_ports_t b_i,
-  input  c_ports_t c_i,
-  input  logic [2:0] frm_i,
-  input  squash_t    squash_i,
-  input  xlen_t      branch_start_i,
-  input  xlen_t      branch_next_i,
-  output squash_t    mispredict_o,
-  output xlen_t      mispredict_target_o,
-  output logic       mispredict_taken_o,
-  input  result_t    head_result_i,
-  input  xlen_t      head_value_i,
+  input  logic          clk_i,
+  input  logic          rst_ni,
+  input  port_set_t     valid_i,
+  input  uop_ports_t    uops_i,
+  input  a_ports_t      a_i,
+  input  b_ports_t      b_i,
+  input  c_ports_t      c_i,
+  input  logic [2:0]    frm_i,
+  input  squash_t       squash_i,
+  input  xlen_t         branch_start_i,
+  input  xlen_t         branch_next_i,
+  output squash_t       mispredict_o,
+  output xlen_t         mispredict_target_o,
+  output logic          mispredict_taken_o,
+  input  result_t       head_result_i,
+  input  xlen_t         head_value_i,
   input  result_pipes_t load_results_i,
-  input  xlen_pipes_t load_values_i,
+  input  xlen_pipes_t   load_values_i,
   output result_ports_t results_o,
-  output value_ports_t values_o,
-  output logic       divider_busy_o,                  // These two include one starting now.
-  output logic       fp_divider_busy_o,
-  output logic       busy_o
+  output value_ports_t  values_o,
+  output logic          divider_busy_o,  // These two include one starting now.
+  output logic          fp_divider_busy_o,
+  output logic          busy_o
 );
   function automatic result_t result_of(logic valid, uop_t uop);
     logic unused_fields = ^uop;

@@ -37,7 +37,11 @@ module system_unit
   function automatic exception_t fault();
     fetch_fault_t fetch = fetch_fault_t'(insn_i);
     if (unit_i == UnitFetchFault) begin
-      return '{1'b1, fetch.page && !fetch.access ? ExcFetchPage : ExcFetchAccess, pc_i + 64'({fetch.second_parcel, 1'b0})};
+      return '{
+          valid: fetch.page || fetch.access,
+          cause: fetch.page ? ExcFetchPage : ExcFetchAccess,
+          value: pc_i + 64'({fetch.second_parcel, 1'b0})
+      };
     end
     if (unit_i == UnitIllegal || (accesses_csr && !csr_is_allowed())) begin
       return '{1'b1, ExcIllegal, xlen_t'(insn_i)};
@@ -50,7 +54,8 @@ module system_unit
     if (accesses_csr) begin
       if (!writes_csr) return VerdictNone;
       if (csr == CsrSatp) return VerdictFlushTlbs;
-      return csr inside {CsrFflags, CsrFrm, CsrFcsr, CsrMstatus, CsrMie} ? VerdictFlush : VerdictNone;
+      if (csr inside {CsrFflags, CsrFrm, CsrFcsr, CsrMstatus, CsrMie}) return VerdictFlush;
+      return VerdictNone;
     end
     if (insn_i.opcode == OpMiscMem) return VerdictFlushCode;
     if (insn_i == InsnMret) return VerdictReturn;

@@ -12,11 +12,11 @@ module branch_predictor
   input  logic     clk_i,
   input  logic     rst_ni,
   input  logic     predict_i,
-  input  logic     invert_i,             // For tests: predict the other direction.
+  input  logic     invert_i,       // For tests: predict the other direction.
   output block_t   block_o,
   input  restart_e restart_i,
   input  block_t   restart_block_i,
-  input  logic     learn_shape_i,        // Of the block at restart_block_i.start.
+  input  logic     learn_shape_i,  // Of the block at restart_block_i.start.
   input  shape_t   shape_i,
   input  logic     train_i,
   input  block_t   train_block_i,

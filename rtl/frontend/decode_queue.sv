@@ -9,19 +9,19 @@ module decode_queue
   import frontend_pkg::*;
   import decode_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  logic       machine_i,
-  input  logic       fp_enabled_i,
-  input  logic [2:0] frm_i,
-  output logic       has_room_o,
-  input  count_t     pushed_i,
+  input  logic           clk_i,
+  input  logic           rst_ni,
+  input  logic           machine_i,
+  input  logic           fp_enabled_i,
+  input  logic [2:0]     frm_i,
+  output logic           has_room_o,
+  input  count_t         pushed_i,
   input  aligned_lanes_t instructions_i,
-  output count_t     offered_o,
+  output count_t         offered_o,
   output decoded_lanes_t decoded_o,
-  output origin_lanes_t origins_o,
-  input  count_t     taken_i,
-  input  logic       squash_i
+  output origin_lanes_t  origins_o,
+  input  count_t         taken_i,
+  input  logic           squash_i
 );
   typedef decode_row_t row_t;
   localparam int unsigned Depth = 2 ** $bits(row_t);

@@ -1,7 +1,8 @@
 // Fetch buffer: holds fetched blocks, checks each one's predicted shape, and cuts those that were
 // right into instructions. It is indexed by the low bits of fetch-target queue pointers.
 //
-// Order:      head <= check <= fill_ptr_i.
+// Order:      head <= check <= arrived <= fill_ptr_i. A block is checked two cycles after its fill
+//             at the earliest, which gives the cache's read its second cycle.
 // Handshake:  fill_i only with has_room_o. With take_i, count_o instructions leave.
 // Correction: correct_o lasts one cycle, in which the caller drops that block and all after it.
 // Squash:     empties the buffer, and wins over all else.
@@ -10,29 +11,29 @@ module fetch_buffer
   import core_pkg::*;
   import frontend_pkg::*;
 (
-  input  logic     clk_i,
-  input  logic     rst_ni,
-  output logic     has_room_o,
-  input  logic     fill_i,
-  input  ftq_ptr_t fill_ptr_i,
-  input  window_t  window_i,
-  input  fetched_t fetched_i,
-  output logic     correct_o,
-  output ftq_ptr_t correct_ptr_o,
-  output shape_t   correct_shape_o,
-  input  logic     take_i,
-  output count_t   count_o,
+  input  logic           clk_i,
+  input  logic           rst_ni,
+  output logic           has_room_o,
+  input  logic           fill_i,
+  input  ftq_ptr_t       fill_ptr_i,
+  input  window_t        window_i,
+  input  fetched_t       fetched_i,
+  output logic           correct_o,
+  output ftq_ptr_t       correct_ptr_o,
+  output shape_t         correct_shape_o,
+  input  logic           take_i,
+  output count_t         count_o,
   output aligned_lanes_t instructions_o,
-  input  logic     squash_i,
-  input  ftq_ptr_t resume_i,
-  output logic     busy_o
+  input  logic           squash_i,
+  input  ftq_ptr_t       resume_i,
+  output logic           busy_o
 );
-  localparam int unsigned Depth = 4;
+  localparam int unsigned Depth = FtqEntries < 8 ? FtqEntries : 8;
   typedef logic [$clog2(Depth)-1:0] row_t;
 
   window_t windows_q[Depth];
   fetched_t fetched_q[Depth];
-  ftq_ptr_t head_q, head_d, check_q;
+  ftq_ptr_t head_q, head_d, check_q, arrived_q;
   parcel_idx_t parcel_q, parcel_d;  // The next one to leave the head block.
   shape_t shape, shape_q;
   logic correct_q;
@@ -44,7 +45,7 @@ module fetch_buffer
   endfunction
 
   logic checks, confirmed;
-  assign checks = check_q != fill_ptr_i && !correct_q;
+  assign checks = check_q != arrived_q && !correct_q;
   assign confirmed = shape == fetched_q[row_t'(check_q)].shape || has_faulted(row_t'(check_q));
 
   predecoder predecoder (
@@ -63,6 +64,7 @@ module fetch_buffer
     row_t row = row_t'(block);
     logic [31:0] bits = windows_q[row][16*parcel+:32];
     logic compressed = bits[1:0] != 2'b11;
+    pc_hash_t start_hash = pc_hash_t'(fetched_q[row].start >> 1);
     parcel_count_t after = parcel_count_t'(parcel) + parcel_count_t'(compressed ? 1 : 2);
     place_t place = '{
         block: block,
@@ -72,7 +74,7 @@ module fetch_buffer
     };
     return '{
         fault: fetched_q[row].fault,
-        origin: '{pc_hash: pc_hash_t'(fetched_q[row].start >> 1) + pc_hash_t'(parcel), place: place},
+        origin: '{pc_hash: start_hash + pc_hash_t'(parcel), place: place},
         bits: compressed ? 32'(bits[15:0]) : bits
     };
   endfunction
@@ -104,11 +106,13 @@ module fetch_buffer
     if (!rst_ni || squash_i) begin
       head_q <= rst_ni ? resume_i : '0;
       check_q <= rst_ni ? resume_i : '0;
+      arrived_q <= rst_ni ? resume_i : '0;
       parcel_q <= '0;
       correct_q <= 1'b0;
     end else begin
       head_q <= head_d;
       check_q <= check_q + ftq_ptr_t'(checks && confirmed);
+      arrived_q <= correct_q ? check_q : fill_ptr_i;
       parcel_q <= parcel_d;
       correct_q <= checks && !confirmed;
     end

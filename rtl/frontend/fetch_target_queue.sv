@@ -11,39 +11,39 @@ module fetch_target_queue
   import core_pkg::*;
   import frontend_pkg::*;
 (
-  input  logic     clk_i,
-  input  logic     rst_ni,
-  output logic     has_room_o,
-  input  logic     push_i,
-  input  block_t   block_i,
+  input  logic           clk_i,
+  input  logic           rst_ni,
+  output logic           has_room_o,
+  input  logic           push_i,
+  input  block_t         block_i,
   // Fetch.
-  output logic     fetch_valid_o,
-  output ftq_ptr_t fetch_ptr_o,
-  output xlen_t    fetch_start_o,
-  output shape_t   fetch_shape_o,
-  input  logic     fetched_i,
+  output logic           fetch_valid_o,
+  output ftq_ptr_t       fetch_ptr_o,
+  output xlen_t          fetch_start_o,
+  output shape_t         fetch_shape_o,
+  input  logic           fetched_i,
   // Recovery. `resume_o` is where the queue, and so fetch, goes on from.
-  input  logic     correct_i,             // The block at correct_ptr_i has another shape.
-  input  ftq_ptr_t correct_ptr_i,
-  input  squash_t  squash_i,
-  input  xlen_t    squash_target_i,
-  input  logic     squash_taken_i,
-  output restart_e restart_o,
-  output block_t   restart_block_o,
-  output ftq_ptr_t resume_o,
+  input  logic           correct_i,  // The block at correct_ptr_i has another shape.
+  input  ftq_ptr_t       correct_ptr_i,
+  input  squash_t        squash_i,
+  input  xlen_t          squash_target_i,
+  input  logic           squash_taken_i,
+  output restart_e       restart_o,
+  output block_t         restart_block_o,
+  output ftq_ptr_t       resume_o,
   // Reads for the branch unit and the ROB's head.
-  input  ftq_idx_t branch_block_i,
-  output xlen_t    branch_start_o,
-  output xlen_t    branch_next_o,
+  input  ftq_idx_t       branch_block_i,
+  output xlen_t          branch_start_o,
+  output xlen_t          branch_next_o,
   input  ftq_idx_lanes_t commit_blocks_i,
-  output xlen_lanes_t commit_starts_o,
-  output ftq_set_t mispredicted_o,
+  output xlen_lanes_t    commit_starts_o,
+  output ftq_set_t       mispredicted_o,
   // Commit.
-  input  count_t   committed_i,
-  output logic     train_o,
-  output block_t   train_block_o,
-  output logic     train_mispredicted_o,
-  output ftq_set_t freed_o
+  input  count_t         committed_i,
+  output logic           train_o,
+  output block_t         train_block_o,
+  output logic           train_mispredicted_o,
+  output ftq_set_t       freed_o
 );
   block_t blocks_q[FtqEntries];
   ftq_set_t mispredicted_q;
@@ -129,6 +129,7 @@ module fetch_target_queue
 `ifndef SYNTHESIS
   push_needs_room : assert property (@(posedge clk_i) rst_ni && push_i |-> has_room_o);
   commit_follows_fetch :
-  assert property (@(posedge clk_i) rst_ni |-> ftq_ptr_t'(fetch_q - commit_q) <= ftq_ptr_t'(FtqEntries));
+  assert property (@(posedge clk_i)
+      rst_ni |-> ftq_ptr_t'(fetch_q - commit_q) <= ftq_ptr_t'(FtqEntries));
 `endif
 endmodule

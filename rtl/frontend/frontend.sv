@@ -1,6 +1,7 @@
-// Front end: predict, fetch, check the prediction's shape, decode; a cycle each.
+// Front end: predict, fetch, check the prediction's shape, and decode. Fetch takes two cycles and
+// the others one.
 //
-// After a squash, the first instruction is offered in the fifth cycle at the earliest.
+// After a squash, the first instruction is offered in the sixth cycle at the earliest.
 module frontend
   import preset_pkg::*;
   import riscv_pkg::*;
@@ -18,8 +19,8 @@ module frontend
   input  logic            invert_prediction_i,
   // Dispatch.
   output count_t          offered_o,
-  output decoded_lanes_t decoded_o,
-  output origin_lanes_t origins_o,
+  output decoded_lanes_t  decoded_o,
+  output origin_lanes_t   origins_o,
   input  count_t          dispatched_i,
   // Execute and commit.
   input  squash_t         squash_i,
@@ -28,8 +29,8 @@ module frontend
   input  ftq_idx_t        branch_block_i,
   output xlen_t           branch_start_o,
   output xlen_t           branch_next_o,
-  input  ftq_idx_lanes_t commit_blocks_i,
-  output xlen_lanes_t commit_starts_o,
+  input  ftq_idx_lanes_t  commit_blocks_i,
+  output xlen_lanes_t     commit_starts_o,
   output ftq_set_t        mispredicted_o,
   input  count_t          blocks_committed_i,
   input  logic            flush_code_i,

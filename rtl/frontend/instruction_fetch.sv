@@ -12,33 +12,33 @@ module instruction_fetch
   import mem_pkg::*;
   import control_pkg::*;
 (
-  input  logic            clk_i,
-  input  logic            rst_ni,
-  input  logic [3:0]      ways_i,
-  input  logic [7:0]      mshrs_i,
-  input  logic            valid_i,
-  input  xlen_t           start_i,
-  input  logic            restart_i,
-  input  logic            flush_i,
-  output logic            done_o,
-  output window_t         window_o,
-  output fetch_fault_t    fault_o,
+  input  logic         clk_i,
+  input  logic         rst_ni,
+  input  logic [3:0]   ways_i,
+  input  logic [7:0]   mshrs_i,
+  input  logic         valid_i,
+  input  xlen_t        start_i,
+  input  logic         restart_i,
+  input  logic         flush_i,
+  output logic         done_o,
+  output window_t      window_o,
+  output fetch_fault_t fault_o,
   // Translation.
-  input  logic            translate_i,
-  input  logic            flush_tlb_i,
-  input  logic            forget_faults_i,
-  output tlb_miss_t       tlb_miss_o,
-  input  tlb_fill_t       tlb_fill_i,
-  input  logic            walk_finished_i,
+  input  logic         translate_i,
+  input  logic         flush_tlb_i,
+  input  logic         forget_faults_i,
+  output tlb_miss_t    tlb_miss_o,
+  input  tlb_fill_t    tlb_fill_i,
+  input  logic         walk_finished_i,
   // Memory.
-  output request_t        request_o,
-  input  logic            request_taken_i,
-  input  reply_t          reply_i,
-  input  line_data_t      reply_data_i,
-  output logic            cache_missed_o,
-  output logic            reads_o,
-  output logic            line_requested_o,
-  output logic            busy_o
+  output request_t     request_o,
+  input  logic         request_taken_i,
+  input  reply_t       reply_i,
+  input  line_data_t   reply_data_i,
+  output logic         cache_missed_o,
+  output logic         reads_o,
+  output logic         line_requested_o,
+  output logic         busy_o
 );
   xlen_t words_q[L1Sets*L1Ways*LineWords];
   logic asleep_q;

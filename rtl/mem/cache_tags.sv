@@ -54,8 +54,10 @@ module cache_tags
 
   function automatic way_t way_to_replace(set_idx_t set);
     ways_t enabled = ~({L1Ways{1'b1}} << ways_i), empty = enabled & ~valid_q[set];
-    ways_t least_recent, candidates;
-    for (int unsigned way = 0; way < L1Ways; way++) least_recent[way] = (orders_q[set][way] & enabled) == '0;
+    ways_t least_recent = '0, candidates;
+    for (int unsigned way = 0; way < L1Ways; way++) begin
+      least_recent |= ways_t'((orders_q[set][way] & enabled) == '0) << way;
+    end
     candidates = empty != '0 ? empty : least_recent & enabled;
     return way_t'(lowest_index(bits_t'(candidates)));
   endfunction
@@ -92,7 +94,8 @@ module cache_tags
   always_ff @(posedge clk_i) begin
     for (int unsigned port = 0; port < Ports; port++) begin
       if (hit_o[port]) begin
-        orders_q[set_idx_t'(line_i[port])] <= after_use(orders_q[set_idx_t'(line_i[port])], way_t'(slot_o[port]));
+        orders_q[set_idx_t'(line_i[port])] <=
+            after_use(orders_q[set_idx_t'(line_i[port])], way_t'(slot_o[port]));
       end
     end
     if (fill_i) begin

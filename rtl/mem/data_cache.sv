@@ -9,26 +9,26 @@ module data_cache
   import riscv_pkg::*;
   import mem_pkg::*;
 (
-  input  logic          clk_i,
-  input  logic          rst_ni,
-  input  logic [3:0]    ways_i,
-  input  logic [7:0]    mshrs_i,
+  input  logic                clk_i,
+  input  logic                rst_ni,
+  input  logic [3:0]          ways_i,
+  input  logic [7:0]          mshrs_i,
   input  cache_access_ports_t access_i,
   output cache_answer_ports_t answer_o,
-  output cache_data_ports_t data_o,
-  input  logic [7:0]    write_bytes_i,              // Into the word that the writer hits.
-  input  xlen_t         write_data_i,
-  output logic          load_line_requested_o,
-  output logic          store_line_requested_o,
+  output cache_data_ports_t   data_o,
+  input  logic [7:0]          write_bytes_i,  // Into the word that the writer hits.
+  input  xlen_t               write_data_i,
+  output logic                load_line_requested_o,
+  output logic                store_line_requested_o,
   // Memory.
-  output request_t      request_o,
-  input  logic          request_taken_i,
-  input  reply_t        reply_i,
-  input  message_t      message_i,
-  input  line_data_t    message_data_i,
-  output line_t         reply_line_o,
-  output release_t      release_o,
-  output line_data_t    release_data_o
+  output request_t            request_o,
+  input  logic                request_taken_i,
+  input  reply_t              reply_i,
+  input  message_t            message_i,
+  input  line_data_t          message_data_i,
+  output line_t               reply_line_o,
+  output release_t            release_o,
+  output line_data_t          release_data_o
 );
   localparam int unsigned Writer = NumLoadPorts;
   localparam int unsigned Ports = NumLoadPorts + 1;
@@ -162,8 +162,10 @@ module data_cache
   assign fill_slot_dirty = states_q[fill_slot].dirty;
   writer_yields : assert property (@(posedge clk_i) rst_ni && message_i.valid |-> !writer_active);
   write_needs_ownership :
-  assert property (@(posedge clk_i) rst_ni && write_bytes_i != '0 |-> present[Writer] && !missing[Writer]);
+  assert property (@(posedge clk_i)
+      rst_ni && write_bytes_i != '0 |-> present[Writer] && !missing[Writer]);
   fill_spares_dirty_data :
-  assert property (@(posedge clk_i) rst_ni && reply_i.valid && present[Writer] |-> !fill_slot_dirty);
+  assert property (@(posedge clk_i)
+      rst_ni && reply_i.valid && present[Writer] |-> !fill_slot_dirty);
 `endif
 endmodule

@@ -6,7 +6,8 @@ module dependence_predictor
 (
   input  logic             clk_i,
   input  logic             rst_ni,
-  input  origin_lanes_t origins_i,
+  input  origin_lanes_t    origins_i,
+  input  logic [Width-1:0] loads_i,
   output logic [Width-1:0] cautious_o,
   input  logic             violated_i,
   input  pc_hash_t         violator_i,
@@ -15,8 +16,11 @@ module dependence_predictor
   logic [DependenceEntries-1:0] cautious_q;
   logic [15:0] loads_q;
 
-  for (genvar lane = 0; lane < Width; lane++) begin : g_lookups
-    assign cautious_o[lane] = cautious_q[origins_i[lane].pc_hash];
+  always_comb begin
+    cautious_o = '0;
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (loads_i[lane]) cautious_o |= Width'(cautious_q[origins_i[lane].pc_hash]) << lane;
+    end
   end
 
   always_ff @(posedge clk_i) begin

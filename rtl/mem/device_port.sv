@@ -13,7 +13,7 @@ module device_port
   input  target_t  target_i,
   input  xlen_t    data_i,
   output logic     done_o,
-  output xlen_t    data_o,          // What is being written, or has been read.
+  output xlen_t    data_o,  // What is being written, or has been read.
   output request_t request_o,
   input  logic     request_taken_i,
   input  logic     reply_i,

@@ -18,8 +18,8 @@ module load_order
   input  lq_set_t      allocated_i,
   input  lq_set_t      done_i,
   input  lq_set_t      forwarded_i,
-  input  lq_loads_t loads_i,
-  input  lq_targets_t targets_i,
+  input  lq_loads_t    loads_i,
+  input  lq_targets_t  targets_i,
   input  lq_blockers_t sources_i,
   input  order_check_t check_i,
   input  logic         line_lost_i,
@@ -46,7 +46,8 @@ module load_order
     lq_set_t loads = '0;
     for (int unsigned i = 0; i < LoadQueueEntries; i++) begin
       sq_idx_t youngest = loads_i[i].stores_end.idx - sq_idx_t'(1);
-      loads[i] = sq_idx_t'(youngest - sq_idx_t'(sources_i[i])) < sq_idx_t'(youngest - check_i.store);
+      loads[i] = sq_idx_t'(youngest - sq_idx_t'(sources_i[i])) <
+                 sq_idx_t'(youngest - check_i.store);
     end
     return loads & forwarded_i;
   endfunction

@@ -33,7 +33,7 @@ module load_pipe
   output cache_access_t  cache_o,
   input  cache_answer_t  cache_i,
   input  xlen_t          cache_data_i,
-  output logic           reads_device_o,    // At search_o.target.
+  output logic           reads_device_o,  // At search_o.target.
   input  logic           device_done_i,
   input  xlen_t          device_data_i,
   output report_t        data_report_o,
@@ -59,13 +59,17 @@ module load_pipe
   logic [15:0] span;
   logic splits, proceeds;
 
+  // A prefetch keeps its kind in the offset's low bits.
+  logic [11:0] offset;
+  assign offset = load_i.is_prefetch ? offset_i & ~12'h1f : offset_i;
+
   always_comb begin
     {span, splits, proceeds} = '0;
     address_o = saved_address_i;
     tlb_address_o = '0;
     tlb_access_o = AccessNone;
     if (attempt_i.valid) begin
-      if (!attempt_i.replay) address_o = base_i + imm_i(offset_i & ~(load_i.is_prefetch ? 12'h1f : '0));
+      if (!attempt_i.replay) address_o = base_i + imm_i(offset);
       span = load_i.is_prefetch ? '0 : byte_span(address_o[2:0], load_i.size);
       splits = span[15:8] != '0;
       proceeds = !splits || attempt_i.at_head;
@@ -101,7 +105,9 @@ module load_pipe
       if (is_uncached && !attempt_i.at_head) address_step = StepAwaitHead;
       if (outcome != TlbHit) address_step = failed_translation(outcome);
       if (!proceeds) address_step = StepAwaitHead;
-      if (trip.dropped && !(outcome inside {TlbMiss, TlbMissUnheard})) address_step = StepTranslated;
+      if (trip.dropped && !(outcome inside {TlbMiss, TlbMissUnheard})) begin
+        address_step = StepTranslated;
+      end
       trip.valid = address_step == StepTranslated;
     end
   end
@@ -130,7 +136,8 @@ module load_pipe
       target: target_q
   };
   assign unhindered = alive && !trip_q.dropped && search_i.found == FoundNothing;
-  assign cache_o = '{valid: unhindered && !uncached, exclusive: load_q.for_write, word: target_q.word};
+  assign cache_o =
+      '{valid: unhindered && !uncached, exclusive: load_q.for_write, word: target_q.word};
   assign reads_device_o = unhindered && uncached;
 
   function automatic step_e cache_step();

@@ -24,22 +24,22 @@ module load_queue
   output lq_set_t                 live_o,
   // Dispatch.
   input  logic [Width-1:0]        allocate_i,
-  input  position_lanes_t positions_i,
-  input  load_lanes_t loads_i,
+  input  position_lanes_t         positions_i,
+  input  load_lanes_t             loads_i,
   // The pipelines.
   output logic [NumLoadPorts-1:0] claimed_o,
   input  logic [NumLoadPorts-1:0] issued_i,
-  input  lq_idx_pipes_t issued_entries_i,
-  output attempt_pipes_t attempts_o,
-  output load_pipes_t loads_o,
-  output xlen_pipes_t addresses_o,
-  output word_pipes_t words_o,
-  input  xlen_pipes_t addresses_i,
-  input  target_pipes_t targets_i,
-  input  report_pipes_t address_reports_i,
-  input  report_pipes_t data_reports_i,
+  input  lq_idx_pipes_t           issued_entries_i,
+  output attempt_pipes_t          attempts_o,
+  output load_pipes_t             loads_o,
+  output xlen_pipes_t             addresses_o,
+  output word_pipes_t             words_o,
+  input  xlen_pipes_t             addresses_i,
+  input  target_pipes_t           targets_i,
+  input  report_pipes_t           address_reports_i,
+  input  report_pipes_t           data_reports_i,
   input  logic [NumLoadPorts-1:0] cache_missed_i,
-  input  xlen_pipes_t data_i,
+  input  xlen_pipes_t             data_i,
   output xlen_t                   first_half_o,
   // Wakeups.
   input  logic                    wake_tlb_i,
@@ -75,7 +75,7 @@ module load_queue
   always_comb begin
     allocated = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      allocated |= lq_set_t'(allocate_i[lane]) << positions_i[lane].lq.idx;
+      if (allocate_i[lane]) allocated |= only(positions_i[lane].lq.idx);
     end
   end
 
@@ -83,7 +83,9 @@ module load_queue
 
   function automatic lq_set_t blocked_by(bits_t blockers);
     lq_set_t loads = '0;
-    for (int unsigned i = 0; i < LoadQueueEntries; i++) loads |= lq_set_t'(blockers[blockers_q[i]]) << i;
+    for (int unsigned i = 0; i < LoadQueueEntries; i++) begin
+      loads |= lq_set_t'(blockers[blockers_q[i]]) << i;
+    end
     return loads;
   endfunction
 
@@ -151,7 +153,8 @@ module load_queue
     for (int unsigned port = 0; port < NumLoadPorts; port++) begin
       stepped[address_reports_i[port].step] |= only(lq_idx_t'(address_reports_i[port].entry));
       stepped[data_reports_i[port].step] |= only(lq_idx_t'(data_reports_i[port].entry));
-      unheard |= lq_set_t'(address_reports_i[port].step == StepRetry) << address_reports_i[port].entry;
+      unheard |= lq_set_t'(address_reports_i[port].step == StepRetry) <<
+                 address_reports_i[port].entry;
       cache_missed |= lq_set_t'(cache_missed_i[port]) << data_reports_i[port].entry;
     end
   end
@@ -225,7 +228,8 @@ module load_queue
   assign busy_o = ready != '0 || claimed_q != '0;
 
 `ifndef SYNTHESIS
-  claimed_port_is_free : assert property (@(posedge clk_i) rst_ni |-> (replaying_q & issued_i) == '0);
+  claimed_port_is_free :
+  assert property (@(posedge clk_i) rst_ni |-> (replaying_q & issued_i) == '0);
   done_is_not_replayed : assert property (@(posedge clk_i) rst_ni |-> (ready & done_q) == '0);
 `endif
 endmodule

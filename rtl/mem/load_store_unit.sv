@@ -23,17 +23,17 @@ module load_store_unit
   input  position_t               tail_i,
   output sq_ptr_t                 store_head_o,
   input  count_t                  dispatched_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
-  input  position_lanes_t positions_i,
-  input  renamed_lanes_t renamed_i,
+  input  decoded_lanes_t          decoded_i,
+  input  origin_lanes_t           origins_i,
+  input  position_lanes_t         positions_i,
+  input  renamed_lanes_t          renamed_i,
   output logic [NumLoadPorts-1:0] load_ports_claimed_o,
   output logic                    store_port_claimed_o,
   input  port_set_t               valid_i,
-  input  uop_ports_t uops_i,
-  input  a_ports_t a_i,
-  output result_pipes_t results_o,
-  output xlen_pipes_t values_o,
+  input  uop_ports_t              uops_i,
+  input  a_ports_t                a_i,
+  output result_pipes_t           results_o,
+  output xlen_pipes_t             values_o,
   output result_t                 atomic_result_o,
   output xlen_t                   atomic_value_o,
   // Commit.
@@ -253,7 +253,9 @@ module load_store_unit
     for (int unsigned port = 0; port <= Stores; port++) begin
       activity_o.translations += 3'(tlb_accesses[port] != AccessNone);
     end
-    for (int unsigned port = 0; port < NumLoadPorts; port++) activity_o.loads += 3'(results_o[port].valid);
+    for (int unsigned port = 0; port < NumLoadPorts; port++) begin
+      activity_o.loads += 3'(results_o[port].valid);
+    end
   end
 
   assign busy_o = loads_busy || stores_busy || release_o.valid;

@@ -19,29 +19,29 @@ module load_unit
   input  pc_hash_t                head_pc_hash_i,
   // Dispatch and issue.
   input  count_t                  dispatched_i,
-  input  decoded_lanes_t decoded_i,
-  input  origin_lanes_t origins_i,
-  input  position_lanes_t positions_i,
-  input  renamed_lanes_t renamed_i,
+  input  decoded_lanes_t          decoded_i,
+  input  origin_lanes_t           origins_i,
+  input  position_lanes_t         positions_i,
+  input  renamed_lanes_t          renamed_i,
   output logic [NumLoadPorts-1:0] claimed_o,
   input  port_set_t               valid_i,
-  input  uop_ports_t uops_i,
-  input  a_ports_t a_i,
-  output result_pipes_t results_o,
-  output xlen_pipes_t values_o,
+  input  uop_ports_t              uops_i,
+  input  a_ports_t                a_i,
+  output result_pipes_t           results_o,
+  output xlen_pipes_t             values_o,
   // The TLB, the store queue, the cache and devices.
-  output access_pipes_t tlb_accesses_o,
-  output xlen_pipes_t tlb_addresses_o,
-  input  translation_ports_t translations_i,
+  output access_pipes_t           tlb_accesses_o,
+  output xlen_pipes_t             tlb_addresses_o,
+  input  translation_ports_t      translations_i,
   input  logic                    walk_finished_i,
-  output search_pipes_t searches_o,
-  input  answer_pipes_t answers_i,
-  input  xlen_pipes_t forwarded_i,
+  output search_pipes_t           searches_o,
+  input  answer_pipes_t           answers_i,
+  input  xlen_pipes_t             forwarded_i,
   input  sq_set_t                 stores_changed_i,
   input  order_check_t            check_i,
-  output cache_access_pipes_t cache_o,
-  input  cache_answer_ports_t cache_i,
-  input  cache_data_ports_t cache_data_i,
+  output cache_access_pipes_t     cache_o,
+  input  cache_answer_ports_t     cache_i,
+  input  cache_data_ports_t       cache_data_i,
   output logic [NumLoadPorts-1:0] reads_device_o,
   input  logic                    device_done_i,
   input  xlen_t                   device_data_i,
@@ -62,6 +62,7 @@ module load_unit
     .clk_i,
     .rst_ni,
     .origins_i,
+    .loads_i          (allocate),
     .cautious_o       (cautious),
     .violated_i       (reorders_i),
     .violator_i       (head_pc_hash_i),
@@ -71,9 +72,14 @@ module load_unit
   always_comb begin
     allocate = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (count_t'(lane) < dispatched_i) allocate[lane] = in_load_queue(decoded_i[lane].unit);
+    end
+  end
+
+  always_comb begin
+    for (int unsigned lane = 0; lane < Width; lane++) begin
       new_loads[lane] = '0;
-      if (count_t'(lane) < dispatched_i && in_load_queue(decoded_i[lane].unit)) begin
-        allocate[lane] = 1'b1;
+      if (allocate[lane]) begin
         new_loads[lane] = '{
             rob: positions_i[lane].rob.idx,
             dest: renamed_i[lane].dest,

@@ -5,13 +5,13 @@
 module memory_port
   import mem_pkg::*;
 (
-  input  logic       clk_i,
-  input  logic       rst_ni,
-  input  requests_t requests_i,
+  input  logic                     clk_i,
+  input  logic                     rst_ni,
+  input  requests_t                requests_i,
   output logic [NumRequesters-1:0] taken_o,
-  output request_t   request_o,
-  input  message_t   message_i,
-  output replies_t replies_o
+  output request_t                 request_o,
+  input  message_t                 message_i,
+  output replies_t                 replies_o
 );
   logic [NumRequesters-1:0] asking;
 

@@ -14,7 +14,7 @@ module page_walker
   input  logic             clk_i,
   input  logic             rst_ni,
   input  ppn_t             root_i,
-  input  logic             flush_i,          // Empties the caches here, and abandons.
+  input  logic             flush_i,  // Empties the caches here, and abandons.
   input  logic             abandon_i,
   input  tlb_miss_t        fetch_miss_i,
   input  tlb_miss_t        data_miss_i,
@@ -129,7 +129,8 @@ module page_walker
         replied_progress.level = progress_q[replied].level - 2'd1;
         replied_progress.mapping = '{unreachable: !descends, ppn: pte.ppn, default: '0};
       end else begin
-        replied_progress.mapping = leaf_mapping(pte, progress_q[replied].level, vpns_q[replied][29:12]);
+        replied_progress.mapping =
+            leaf_mapping(pte, progress_q[replied].level, vpns_q[replied][29:12]);
       end
     end
   end
@@ -240,6 +241,7 @@ module page_walker
 
 `ifndef SYNTHESIS
   reply_was_requested :
-  assert property (@(posedge clk_i) rst_ni && reply_i.valid |-> (answered & (sent_q | abandoned_q)) != '0);
+  assert property (@(posedge clk_i)
+      rst_ni && reply_i.valid |-> (answered & (sent_q | abandoned_q)) != '0);
 `endif
 endmodule

@@ -24,7 +24,7 @@ module store_pipe
   output target_t      target_o,
   output step_e        step_o,
   output order_check_t check_o,
-  output logic         checked_o,        // That was the store's last check.
+  output logic         checked_o,  // That was the store's last check.
   output logic         busy_o
 );
   logic [15:0] span;
@@ -46,7 +46,8 @@ module store_pipe
     end
   end
 
-  assign target_o = '{word: translation_i.word, bytes: attempt_i.second_half ? span[15:8] : span[7:0]};
+  assign target_o =
+      '{word: translation_i.word, bytes: attempt_i.second_half ? span[15:8] : span[7:0]};
 
   always_comb begin
     step_o = StepNone;

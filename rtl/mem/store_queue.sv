@@ -21,8 +21,8 @@ module store_queue
   output sq_set_t          live_o,
   // Dispatch.
   input  logic [Width-1:0] allocate_i,
-  input  position_lanes_t positions_i,
-  input  store_lanes_t stores_i,
+  input  position_lanes_t  positions_i,
+  input  store_lanes_t     stores_i,
   output sq_set_t          allocated_o,
   // The address pipeline, and data.
   output logic             claimed_o,
@@ -41,20 +41,20 @@ module store_queue
   input  sq_idx_t          data_entry_i,
   input  xlen_t            data_i,
   // Loads.
-  input  search_pipes_t searches_i,
-  output answer_pipes_t answers_o,
-  output xlen_pipes_t forwarded_o,
-  output sq_set_t          changed_o,                  // In the last cycle.
+  input  search_pipes_t    searches_i,
+  output answer_pipes_t    answers_o,
+  output xlen_pipes_t      forwarded_o,
+  output sq_set_t          changed_o,    // In the last cycle.
   // Commit.
   output sq_set_t          finished_o,
-  output exception_t       fault_o,                    // Of the oldest uncommitted entry.
+  output exception_t       fault_o,      // Of the oldest uncommitted entry.
   // The writer.
   output store_status_t    head_status_o,
   output store_t           head_store_o,
-  output target_halves_t head_targets_o,
-  output xlen_t            head_data_o,                // In its place in the word.
+  output target_halves_t   head_targets_o,
+  output xlen_t            head_data_o,  // In its place in the word.
   input  logic             pop_i,
-  output logic             upcoming_o,                 // A later committed store's line is unasked for.
+  output logic             upcoming_o,   // A committed store, not yet asked for.
   output word_t            upcoming_word_o,
   input  logic             upcoming_asked_i,
   output logic             busy_o
@@ -135,7 +135,9 @@ module store_queue
 
     always_comb begin
       forwarded_o[port] = '0;
-      if (answers_o[port].found == FoundData) forwarded_o[port] = placed_data(answers_o[port].store);
+      if (answers_o[port].found == FoundData) begin
+        forwarded_o[port] = placed_data(answers_o[port].store);
+      end
     end
   end
 

@@ -15,7 +15,7 @@ module store_search
   input  sq_set_t        addressed_i,
   input  sq_set_t        has_data_i,
   input  sq_set_t        barriers_i,
-  input  sq_targets_t targets_i,
+  input  sq_targets_t    targets_i,
   output search_answer_t answer_o
 );
   // A search compares only the groups of entries that hold a candidate.

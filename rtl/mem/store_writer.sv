@@ -11,46 +11,47 @@ module store_writer
   import mem_pkg::*;
   import lsu_pkg::*;
 (
-  input  logic          clk_i,
-  input  logic          rst_ni,
+  input  logic           clk_i,
+  input  logic           rst_ni,
   // The store queue.
-  input  store_status_t status_i,
-  input  store_t        store_i,
+  input  store_status_t  status_i,
+  input  store_t         store_i,
   input  target_halves_t targets_i,
-  input  xlen_t         data_i,
-  input  logic          atomic_is_oldest_i,  // The head of the ROB is an atomic.
-  output logic          pop_o,
-  input  logic          upcoming_i,
-  input  word_t         upcoming_word_i,
-  output logic          upcoming_asked_o,
+  input  xlen_t          data_i,
+  input  logic           atomic_is_oldest_i,  // The head of the ROB is an atomic.
+  output logic           pop_o,
+  input  logic           upcoming_i,
+  input  word_t          upcoming_word_i,
+  output logic           upcoming_asked_o,
   // The cache and devices.
-  input  message_t      message_i,
-  output cache_access_t cache_o,
-  input  cache_answer_t cache_i,
-  input  xlen_t         cache_data_i,
-  output logic [7:0]    write_bytes_o,
-  output xlen_t         write_data_o,
-  output logic          writes_device_o,
-  output target_t       target_o,
-  input  logic          device_done_i,
+  input  message_t       message_i,
+  output cache_access_t  cache_o,
+  input  cache_answer_t  cache_i,
+  input  xlen_t          cache_data_i,
+  output logic [7:0]     write_bytes_o,
+  output xlen_t          write_data_o,
+  output logic           writes_device_o,
+  output target_t        target_o,
+  input  logic           device_done_i,
   // Atomics.
-  input  logic          drop_reservation_i,
-  output result_t       result_o,
-  output xlen_t         value_o,
-  output logic          atomic_missed_o,
-  output logic          performed_o,         // A store's last word, or an atomic.
-  output logic          busy_o
+  input  logic           drop_reservation_i,
+  output result_t        result_o,
+  output xlen_t          value_o,
+  output logic           atomic_missed_o,
+  output logic           performed_o,         // A store's last word, or an atomic.
+  output logic           busy_o
 );
   logic second_half_q, atomic_done_q, head_waits_q, no_room_q, reserved_q;
   line_t reservation_q;
 
-  logic is_store, is_sc, head_due, tries_head, tries_upcoming, uncached, sc_fails, uses_cache;
+  logic is_store, is_sc, atomic_due, head_due, tries_head, tries_upcoming;
+  logic uncached, sc_fails, uses_cache;
 
   assign target_o = targets_i[second_half_q];
   assign is_store = store_i.unit == UnitStore;
   assign is_sc = store_i.unit == UnitAtomic && store_i.amo == AmoSc;
-  assign head_due = status_i.committed ? is_store
-                                       : atomic_is_oldest_i && status_i.has_operands && !atomic_done_q;
+  assign atomic_due = atomic_is_oldest_i && status_i.has_operands && !atomic_done_q;
+  assign head_due = status_i.committed ? is_store : atomic_due;
   assign tries_head = head_due && !head_waits_q && !message_i.valid;
   assign tries_upcoming = head_waits_q && upcoming_i && !no_room_q && !message_i.valid;
 
@@ -121,7 +122,9 @@ module store_writer
     if (message_i.valid) begin
       head_waits_q <= 1'b0;
       no_room_q <= 1'b0;
-      if (message_i.kind == MessageInvalidate && message_i.line == reservation_q) reserved_q <= 1'b0;
+      if (message_i.kind == MessageInvalidate && message_i.line == reservation_q) begin
+        reserved_q <= 1'b0;
+      end
     end
     if (drop_reservation_i) reserved_q <= 1'b0;
     if (!rst_ni) begin

@@ -15,8 +15,8 @@ module tlb
   input  logic         clk_i,
   input  logic         rst_ni,
   input  logic         enable_i,
-  input  access_e      access_i     [Ports],
-  input  xlen_t        address_i    [Ports],
+  input  access_e      access_i[Ports],
+  input  xlen_t        address_i[Ports],
   output translation_t translation_o[Ports],
   output tlb_miss_t    miss_o,
   input  tlb_fill_t    fill_i,
@@ -31,9 +31,15 @@ module tlb
   mapping_t mappings_q[L1TlbEntries];
   set_t valid_q, faulty_q, recent_q, used;
 
+  function automatic idx_t index_of(set_t entry);
+    return idx_t'(onehot_index(bits_t'(entry)));
+  endfunction
+
   function automatic set_t matches_of(vpn_t vpn);
     set_t differs = '0;
-    for (int unsigned i = 0; i < $bits(vpn_t); i++) differs |= planes_q[i] ^ {L1TlbEntries{vpn[12+i]}};
+    for (int unsigned i = 0; i < $bits(vpn_t); i++) begin
+      differs |= planes_q[i] ^ {L1TlbEntries{vpn[12+i]}};
+    end
     return valid_q & ~differs;
   endfunction
 
@@ -66,8 +72,8 @@ module tlb
           hits = matches_of(address_i[port][38:12]);
           used |= hits;
           if (hits != '0) begin
-            translation_o[port] = mapped(
-                access_i[port], mappings_q[idx_t'(onehot_index(bits_t'(hits)))], address_i[port][11:3]);
+            translation_o[port] = mapped(access_i[port], mappings_q[index_of(hits)],
+                                         address_i[port][11:3]);
           end else begin
             translation_o[port].outcome = miss_o.valid ? TlbMissUnheard : TlbMiss;
             if (!miss_o.valid) miss_o = '{valid: 1'b1, vpn: address_i[port][38:12]};
@@ -92,7 +98,7 @@ module tlb
       for (int unsigned i = 0; i < $bits(vpn_t); i++) begin
         planes_q[i] <= (planes_q[i] & ~victim) | (victim & {L1TlbEntries{fill_i.vpn[12+i]}});
       end
-      mappings_q[idx_t'(onehot_index(bits_t'(victim)))] <= fill_i.mapping;
+      mappings_q[index_of(victim)] <= fill_i.mapping;
       faulty_q <= (faulty_q & ~victim) | (fills_fault ? victim : '0);
     end
     if (!rst_ni || flush_i) begin

@@ -28,7 +28,8 @@ package core_pkg;
   // The ROB alone need not have a power of two entries.
   function automatic rob_ptr_t rob_add(rob_ptr_t ptr, count_t count);
     rob_count_t sum = rob_count_t'(ptr.idx) + rob_count_t'(count);
-    if (RobEntries == 2 ** RobIdxW || sum < rob_count_t'(RobEntries)) return ptr + rob_ptr_t'(count);
+    logic skips_gap = RobEntries != 2 ** RobIdxW && sum >= rob_count_t'(RobEntries);
+    if (!skips_gap) return ptr + rob_ptr_t'(count);
     return '{lap: !ptr.lap, idx: rob_idx_t'(sum - rob_count_t'(RobEntries))};
   endfunction
 
@@ -205,7 +206,7 @@ package core_pkg;
   // ---- Recovery.
 
   // Throws away all that is in flight, or all that is younger than one branch. Nothing is
-  // dispatched for the next four cycles, so a squashed instruction that is already executing in
+  // dispatched for the next five cycles, so a squashed instruction that is already executing in
   // a fixed-latency unit may finish: its register and ROB entry have no new owner yet.
   typedef struct packed {
     logic     valid;

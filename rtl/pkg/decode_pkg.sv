@@ -58,8 +58,10 @@ package decode_pkg;
     };
   endfunction
 
-  function automatic logic legal_amo(logic [4:0] amo, logic [4:0] rs2);
-    if (amo == AmoLr) return rs2 == '0;
+  function automatic logic legal_amo(insn_t insn);
+    logic unused_fields = ^insn;
+    logic [4:0] amo = insn.funct7[6:2];
+    if (amo == AmoLr) return insn.rs2 == '0;
     return amo == AmoSwap || amo == AmoSc || amo[1:0] == '0;
   endfunction
 
@@ -74,6 +76,7 @@ package decode_pkg;
   function automatic form_t form_of(insn_t insn, logic machine, logic fp_enabled, logic [2:0] frm);
     logic [2:0] funct3 = insn.funct3;
     logic word_or_double = funct3[2:1] == 2'b01;
+    unit_e fence_unit = funct3[0] ? UnitSystem : UnitFence;
     case (insn.opcode)
       OpImm, OpImm32: return immediate_form(insn, insn.opcode[3]);
       OpReg, OpReg32: return register_form(insn.funct7, funct3, insn.opcode[3]);
@@ -87,8 +90,8 @@ package decode_pkg;
       OpLoadFp: return '{fp_enabled && word_or_double, UnitLoad, F, X, None, None};
       OpStoreFp: return '{fp_enabled && word_or_double, UnitStore, None, X, F, None};
       OpFp, OpMadd, OpMsub, OpNmsub, OpNmadd: return fp_form(insn, fp_enabled, frm);
-      OpAmo: return '{word_or_double && legal_amo(insn[31:27], insn.rs2), UnitAtomic, X, X, X, None};
-      OpMiscMem: return '{funct3 <= 3'd1, funct3[0] ? UnitSystem : UnitFence, None, None, None, None};
+      OpAmo: return '{word_or_double && legal_amo(insn), UnitAtomic, X, X, X, None};
+      OpMiscMem: return '{funct3 <= 3'd1, fence_unit, None, None, None, None};
       OpSystem: return system_form(insn, machine);
       default: return '{1'b0, UnitIllegal, None, None, None, None};
     endcase

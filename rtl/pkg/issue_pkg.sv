@@ -6,12 +6,6 @@ package issue_pkg;
   typedef logic [$clog2(IssueQueueEntries)-1:0] iq_idx_t;
   typedef logic [IssueQueueEntries-1:0] iq_set_t;
 
-  // What reads `dest` may be selected in this cycle.
-  typedef struct packed {
-    logic  valid;
-    preg_t dest;
-  } wakeup_t;
-
   // Units that cannot take an instruction selected in this cycle.
   typedef struct packed {
     logic                    divider;
@@ -56,5 +50,6 @@ package issue_pkg;
   typedef iq_set_t iq_set_lanes_t[Width];
   typedef iq_set_t iq_set_ports_t[NumIssuePorts];
   typedef iq_set_t iq_set_kinds_t[NumKinds];
-  typedef wakeup_t wakeup_ports_t[NumResultPorts];
+  typedef preg_t wakeup_ports_t[NumResultPorts];  // Its readers may be selected now; 0 for none.
+  typedef logic [Width-1:0] waits_t[NumSources];
 endpackage

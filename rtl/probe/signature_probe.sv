@@ -11,10 +11,10 @@ module signature_probe
   import tea_pkg::*;
   import probe_pkg::*;
 (
-  input  logic        clk_i,
+  input  logic             clk_i,
   // For each commit lane.
   output signature_lanes_t signatures_o,
-  output bits_lanes_t bits_o
+  output bits_lanes_t      bits_o
 );
   typedef logic [5:0] fill_number_t;
 
@@ -86,7 +86,8 @@ module signature_probe
     mshr_idx_t mshr = mshr_idx_t'(report.blocker);
     instruction_t next = load;
     next.signature.st_l1 |= missed;
-    next.signature.st_llc |= load.awaited.valid && from_dram_q[load.awaited.mshr][load.awaited.number];
+    next.signature.st_llc |=
+        load.awaited.valid && from_dram_q[load.awaited.mshr][load.awaited.number];
     next.awaited = '{valid: report.step == StepAwaitLine, mshr: mshr, number: fills_q[mshr]};
     return next;
   endfunction
@@ -120,13 +121,17 @@ module signature_probe
         rob_q[core.lsu.loads.attempted[port].rob].signature.st_tlb <= 1'b1;
       end
       if (core.lsu.loads.cache_missed[port] ||
-          (core.lsu.loads.data_reports[port].step != StepNone && rob_q[accessing[port]].awaited.valid)) begin
+          (core.lsu.loads.data_reports[port].step != StepNone &&
+           rob_q[accessing[port]].awaited.valid)) begin
         rob_q[accessing[port]] <= after_access(
-            rob_q[accessing[port]], core.lsu.loads.data_reports[port], core.lsu.loads.cache_missed[port]);
+            rob_q[accessing[port]], core.lsu.loads.data_reports[port],
+            core.lsu.loads.cache_missed[port]);
       end
     end
 
-    if (core.store_events.tlb_missed != '0) rob_q[core.lsu.stores.store.rob].signature.st_tlb <= 1'b1;
+    if (core.store_events.tlb_missed != '0) begin
+      rob_q[core.lsu.stores.store.rob].signature.st_tlb <= 1'b1;
+    end
     if (core.lsu.stores.atomic_is_oldest_i) begin
       if (core.store_events.atomic_missed) rob_q[head].signature.st_l1 <= 1'b1;
       if (core.store_events.head_filled_from_dram && rob_q[head].signature.st_l1) begin

@@ -11,84 +11,84 @@ module sim_top
 #(
   parameter bit WithTea = 1'b1
 ) (
-  input  logic         clk_i,
-  input  logic         rst_ni,
+  input  logic             clk_i,
+  input  logic             rst_ni,
   // Read during reset.
-  input  logic [15:0]  rob_size_i,
-  input  logic [7:0]   issue_queue_size_i,
-  input  logic [7:0]   load_queue_size_i,
-  input  logic [7:0]   store_queue_size_i,
-  input  logic [7:0]   mshrs_i,
-  input  logic [3:0]   l1i_ways_i,
-  input  logic [3:0]   l1d_ways_i,
-  input  logic         check_i,
-  input  logic         pipeline_i,
+  input  logic [15:0]      rob_size_i,
+  input  logic [7:0]       issue_queue_size_i,
+  input  logic [7:0]       load_queue_size_i,
+  input  logic [7:0]       store_queue_size_i,
+  input  logic [7:0]       mshrs_i,
+  input  logic [3:0]       l1i_ways_i,
+  input  logic [3:0]       l1d_ways_i,
+  input  logic             check_i,
+  input  logic             pipeline_i,
   // Time and interrupts.
-  input  logic [31:0]  elapsed_i,
-  output logic         quiet_o,
-  input  logic         stop_i,
-  input  logic         software_interrupt_i,
-  input  logic         timer_interrupt_i,
-  input  logic         invert_prediction_i,
+  input  logic [31:0]      elapsed_i,
+  output logic             quiet_o,
+  input  logic             stop_i,
+  input  logic             software_interrupt_i,
+  input  logic             timer_interrupt_i,
+  input  logic             invert_prediction_i,
   // Memory.
-  output logic         request_valid_o,
-  output logic [2:0]   request_kind_o,
-  output logic [5:0]   request_tag_o,
-  output word_t        request_word_o,
-  output logic [7:0]   request_bytes_o,
-  output xlen_t        request_data_o,
-  input  logic         message_valid_i,
-  input  logic [1:0]   message_kind_i,
-  input  logic [5:0]   message_tag_i,
-  input  logic         message_exclusive_i,
-  input  logic         message_from_dram_i,
-  input  line_t        message_line_i,
-  input  line_data_t   message_data_i,
-  output logic         release_valid_o,
-  output logic         release_answers_probe_o,
-  output logic         release_dirty_o,
-  output line_t        release_line_o,
-  output line_data_t   release_data_o,
+  output logic             request_valid_o,
+  output logic [2:0]       request_kind_o,
+  output logic [5:0]       request_tag_o,
+  output word_t            request_word_o,
+  output logic [7:0]       request_bytes_o,
+  output xlen_t            request_data_o,
+  input  logic             message_valid_i,
+  input  logic [1:0]       message_kind_i,
+  input  logic [5:0]       message_tag_i,
+  input  logic             message_exclusive_i,
+  input  logic             message_from_dram_i,
+  input  line_t            message_line_i,
+  input  line_data_t       message_data_i,
+  output logic             release_valid_o,
+  output logic             release_answers_probe_o,
+  output logic             release_dirty_o,
+  output line_t            release_line_o,
+  output line_data_t       release_data_o,
   // The host.
-  output logic         halted_o,
-  output logic         halt_machine_o,
-  output xlen_t        halt_cause_o,
-  output xlen_t        halt_value_o,
-  output xlen_t        halt_pc_o,
-  input  logic [2:0]   host_op_i,
-  input  logic [11:0]  host_index_i,
-  input  xlen_t        host_value_i,
-  output xlen_t        host_value_o,
-  output xlen_t        counters_o      [NumCounters],
+  output logic             halted_o,
+  output logic             halt_machine_o,
+  output xlen_t            halt_cause_o,
+  output xlen_t            halt_value_o,
+  output xlen_t            halt_pc_o,
+  input  logic [2:0]       host_op_i,
+  input  logic [11:0]      host_index_i,
+  input  xlen_t            host_value_i,
+  output xlen_t            host_value_o,
+  output xlen_t            counters_o[NumCounters],
   // The trace.
-  output count_t       committed_o,
-  output logic         trap_o,
-  output xlen_t        trap_cause_o,
-  output logic         rob_empty_o,
-  output count_t       dispatched_o,
-  output rob_count_t   squashed_o,
-  output logic [7:0]   blocking_tag_o,
-  output logic         store_written_o,
-  output logic [1:0]   tea_state_o,
-  output signature_t   tea_flusher_o,
+  output count_t           committed_o,
+  output logic             trap_o,
+  output xlen_t            trap_cause_o,
+  output logic             rob_empty_o,
+  output count_t           dispatched_o,
+  output rob_count_t       squashed_o,
+  output logic [7:0]       blocking_tag_o,
+  output logic             store_written_o,
+  output logic [1:0]       tea_state_o,
+  output signature_t       tea_flusher_o,
   output signature_lanes_t tea_signatures_o,
-  output xlen_lanes_t pcs_o,
-  output bits_lanes_t bits_o,
+  output xlen_lanes_t      pcs_o,
+  output bits_lanes_t      bits_o,
   output signature_lanes_t signatures_o,
-  output areg_t        rds_o           [Width],
-  output fflags_t      fflags_o        [Width],
-  output xlen_lanes_t results_o,
-  output xlen_lanes_t addresses_o,
-  output xlen_lanes_t store_data_o,
-  output xlen_lanes_t read_times_o,
-  output size_lanes_t store_sizes_o,
+  output areg_t            rds_o[Width],
+  output fflags_t          fflags_o[Width],
+  output xlen_lanes_t      results_o,
+  output xlen_lanes_t      addresses_o,
+  output xlen_lanes_t      store_data_o,
+  output xlen_lanes_t      read_times_o,
+  output size_lanes_t      store_sizes_o,
   // The pipeline view.
-  output xlen_lanes_t dispatch_pcs_o,
-  output xlen_lanes_t fetch_times_o,
-  output xlen_lanes_t decode_times_o,
-  output bits_lanes_t dispatch_bits_o,
-  output slot_lanes_t dispatch_slots_o,
-  output issued_slots_t issued_o,
+  output xlen_lanes_t      dispatch_pcs_o,
+  output xlen_lanes_t      fetch_times_o,
+  output xlen_lanes_t      decode_times_o,
+  output bits_lanes_t      dispatch_bits_o,
+  output slot_lanes_t      dispatch_slots_o,
+  output issued_slots_t    issued_o,
   output completed_slots_t completed_o
 );
   request_t request;
@@ -102,30 +102,33 @@ module sim_top
     .clk_i,
     .rst_ni,
     .sizes_i({
-      rob_size_i, issue_queue_size_i, load_queue_size_i, store_queue_size_i, mshrs_i, l1i_ways_i, l1d_ways_i
+      rob_size_i, issue_queue_size_i, load_queue_size_i, store_queue_size_i,
+      mshrs_i, l1i_ways_i, l1d_ways_i
     }),
     .elapsed_i,
     .quiet_o,
     .interrupts_i({stop_i, software_interrupt_i, timer_interrupt_i}),
     .invert_prediction_i,
-    .request_o(request),
+    .request_o   (request),
     .request_data_o,
-    .message_i({
-      message_valid_i, message_kind_i, message_tag_i, message_exclusive_i, message_from_dram_i, message_line_i
+    .message_i   ({
+      message_valid_i, message_kind_i, message_tag_i, message_exclusive_i,
+      message_from_dram_i, message_line_i
     }),
     .message_data_i,
-    .release_o(released),
+    .release_o  (released),
     .release_data_o,
     .halted_o,
-    .halt_o(halt),
-    .host_i({host_op_i, host_index_i, host_value_i}),
+    .halt_o     (halt),
+    .host_i     ({host_op_i, host_index_i, host_value_i}),
     .host_value_o,
     .tea_state_o(tea_state),
     .tea_signatures_o,
     .tea_flusher_o
   );
 
-  assign {request_valid_o, request_kind_o, request_tag_o, request_word_o, request_bytes_o} = request;
+  assign {request_valid_o, request_kind_o, request_tag_o, request_word_o, request_bytes_o} =
+      request;
   assign {release_valid_o, release_answers_probe_o, release_dirty_o, release_line_o} = released;
   assign {halt_machine_o, halt_cause_o, halt_value_o, halt_pc_o} = halt;
   assign tea_state_o = tea_state;
@@ -145,13 +148,17 @@ module sim_top
   assign trap_cause_o = mcause_of(core.control.trap.is_interrupt, core.control.trap.cause);
   assign rob_empty_o = core.head_events.rob_empty;
   assign dispatched_o = core.dispatched;
-  assign store_written_o = core.lsu.store_performed && core.lsu.stores.writer.is_store && !core.lsu.writes_device;
+  assign store_written_o =
+      core.lsu.store_performed && core.lsu.stores.writer.is_store && !core.lsu.writes_device;
 
   // For the trace, an instruction that traps leaves the ROB then, and is not squashed later.
   always_comb begin
     squashed_o = '0;
-    if (core.flush) squashed_o = rob_distance(core.head.rob, core.tail.rob) - rob_count_t'(head_trapped_q);
-    else if (core.squash.valid) squashed_o = rob_distance(core.squash.branch, core.tail.rob) - rob_count_t'(1);
+    if (core.flush) begin
+      squashed_o = rob_distance(core.head.rob, core.tail.rob) - rob_count_t'(head_trapped_q);
+    end else if (core.squash.valid) begin
+      squashed_o = rob_distance(core.squash.branch, core.tail.rob) - rob_count_t'(1);
+    end
   end
 
   for (genvar lane = 0; lane < Width; lane++) begin : g_commits

@@ -6,7 +6,7 @@ module stall_probe
   import mem_pkg::*;
 (
   input  logic       clk_i,
-  output logic [7:0] tag_o   // All ones for none.
+  output logic [7:0] tag_o  // All ones for none.
 );
   mshr_idx_t writer_mshr_q, fetch_mshr_q;
 

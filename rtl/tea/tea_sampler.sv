@@ -10,21 +10,21 @@ module tea_sampler
   import control_pkg::*;
   import tea_pkg::*;
 (
-  input  logic        clk_i,
-  input  logic        rst_ni,
-  input  logic        halted_i,
-  input  state_e      state_i,
-  input  signature_lanes_t signatures_i,
-  input  signature_t  flusher_i,
-  input  count_t      count_i,              // Instructions that commit or trap,
-  input  xlen_lanes_t starts_i,  // their blocks' addresses,
+  input  logic              clk_i,
+  input  logic              rst_ni,
+  input  logic              halted_i,
+  input  state_e            state_i,
+  input  signature_lanes_t  signatures_i,
+  input  signature_t        flusher_i,
+  input  count_t            count_i,    // Instructions that commit or trap,
+  input  xlen_lanes_t       starts_i,   // their blocks' addresses,
   input  parcel_idx_lanes_t parcels_i,  // and their places in those.
-  input  logic        read_i,
-  input  logic [2:0]  number_i,             // The low bits of a CSR's address.
-  output xlen_t       value_o,
-  input  csr_write_t  write_i,
-  output logic        ready_o,
-  output logic        running_o
+  input  logic              read_i,
+  input  logic [2:0]        number_i,   // The low bits of a CSR's address.
+  output xlen_t             value_o,
+  input  csr_write_t        write_i,
+  output logic              ready_o,
+  output logic              running_o
 );
   localparam int unsigned MaxAddresses = 4;
   if (Width > MaxAddresses) $error("The sampler's CSRs hold four addresses");
@@ -85,7 +85,9 @@ module tea_sampler
     xlen_t signatures = '0, address = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
       signatures[16*lane+:16] = 16'(signatures_q[lane]);
-      if (number_i == 3'(CsrSampleAddress0) + 3'(lane)) address = xlen_t'(signed'({addresses_q[lane], 1'b0}));
+      if (number_i == 3'(CsrSampleAddress0) + 3'(lane)) begin
+        address = xlen_t'(signed'({addresses_q[lane], 1'b0}));
+      end
     end
     case (number_i)
       3'(CsrSamplePeriod):     return xlen_t'(period_q);

@@ -12,23 +12,23 @@ module tea_unit
   import core_pkg::*;
   import tea_pkg::*;
 (
-  input  logic          clk_i,
-  input  logic          rst_ni,
-  input  fetch_events_t fetch_i,
-  input  load_events_t  loads_i,
-  input  store_events_t stores_i,
-  input  logic          store_blocked_i,
-  input  sq_idx_t       store_tail_i,
-  input  ftq_set_t      mispredicted_i,       // The predictor keeps this for its own training.
-  input  logic          squash_i,
-  input  head_events_t  head_i,
-  input  lq_idx_t       head_load_i,
-  input  sq_idx_t       head_store_i,
-  input  count_t        committed_i,
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  fetch_events_t    fetch_i,
+  input  load_events_t     loads_i,
+  input  store_events_t    stores_i,
+  input  logic             store_blocked_i,
+  input  sq_idx_t          store_tail_i,
+  input  ftq_set_t         mispredicted_i,  // The predictor keeps this for its own training.
+  input  logic             squash_i,
+  input  head_events_t     head_i,
+  input  lq_idx_t          head_load_i,
+  input  sq_idx_t          head_store_i,
+  input  count_t           committed_i,
   input  rob_entry_lanes_t commits_i,
-  output state_e        state_o,
-  output signature_lanes_t signatures_o,  // In StateCompute.
-  output signature_t    flusher_o             // In StateFlushed.
+  output state_e           state_o,
+  output signature_lanes_t signatures_o,    // In StateCompute.
+  output signature_t       flusher_o        // In StateFlushed.
 );
   // The last instruction to commit or trap, if it flushed and the ROB has been empty since.
   typedef struct packed {
@@ -118,7 +118,8 @@ module tea_unit
     store_tlb_q <= (store_tlb_q | stores_i.tlb_missed) & ~stores_i.allocated;
     store_sq_q <= (store_sq_q & ~stores_i.allocated) |
                   sq_set_t'(next_store_waited_q && dispatches_store) << store_tail_i;
-    next_store_waited_q <= !squash_i && (store_blocked_i || (next_store_waited_q && !dispatches_store));
+    next_store_waited_q <=
+        !squash_i && (store_blocked_i || (next_store_waited_q && !dispatches_store));
 
     if (computes) begin
       flusher_q <= '{fl_ex: last.fl_ex, fl_mb: last.fl_mb, dr_tlb: last.dr_tlb, dr_l1: last.dr_l1};
