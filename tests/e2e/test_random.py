@@ -26,7 +26,7 @@ def tools():
 
 @pytest.mark.parametrize("seed", seeds(tiny=24, default=8, paper=4))
 def test_random_program(tmp_path, seed):
-    assert campaigns.check_random(job.Job(BUILD, tmp_path, seed, effort=0.2)) > 1000
+    assert campaigns.check_random(job.Job(BUILD, tmp_path, seed, effort=0.05)) > 1000
 
 
 @pytest.mark.parametrize("seed", seeds(tiny=1, default=1, paper=1))

@@ -26,7 +26,7 @@ def _require_qemu_output(job: Job, program: Path, output: bytes) -> None:
 
 def check_random(job: Job) -> int:
     flavour = random_program.FLAVOURS[job.seed // len(PRESETS) % 2]
-    snippets = round(8000 * job.effort)
+    snippets = round(32_000 * job.effort)
     source, program = job.folder / f"{flavour}.S", job.folder / flavour
     source.write_text(random_program.generate(job.seed, flavour, snippets))
     job.run(*random_program.COMPILE, source, "-o", program)
