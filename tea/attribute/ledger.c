@@ -45,23 +45,20 @@ void ledger_conflict(struct ledger *ledger, struct place place, uint64_t line, u
     values[CONFLICT_CYCLES] += cycles;
 }
 
-void ledger_mark_hot(const struct ledger *ledger, const struct call_tree *tree, double share,
-                     bool *hot) {
-    g_autofree uint64_t *inclusive = g_new0(uint64_t, tree->nodes->len);
-    uint64_t total = 0;
+double *ledger_path_shares(const struct ledger *ledger, const struct call_tree *tree) {
+    double *shares = g_new0(double, tree->nodes->len), total = 1;
     for (uint32_t i = 0; i < ledger->cells.count; i++) {
         const struct place place = ledger_key_place(tally_key(&ledger->cells, i));
-        const uint64_t weight = tally_values(&ledger->cells, i)[CELL_WEIGHT];
+        const double weight = (double)tally_values(&ledger->cells, i)[CELL_WEIGHT];
         if (place.site != SITE_IDLE) total += weight;
-        if (place.path != PROFILE_NONE) inclusive[place.path] += weight;
+        if (place.path != PROFILE_NONE) shares[place.path] += weight;
     }
     for (uint32_t path = tree->nodes->len; path-- > 0;) {
-        hot[path] |= (double)inclusive[path] > share * (double)total;
         const uint32_t parent = call_tree_node(tree, path)->parent;
-        if (parent == PROFILE_NONE) continue;
-        inclusive[parent] += inclusive[path];
-        hot[parent] |= hot[path];
+        if (parent != PROFILE_NONE) shares[parent] += shares[path];
+        shares[path] /= total;
     }
+    return shares;
 }
 
 static bool move_path(struct tally_key *key, const uint64_t *values, const void *moves) {

@@ -60,10 +60,9 @@ void ledger_sample(struct ledger *ledger, unsigned period, enum profile_source s
 /* Once there are too many conflicts, the cheapest are forgotten. */
 void ledger_conflict(struct ledger *ledger, struct place place, uint64_t line, uint64_t cycles);
 
-/* Marks the paths under which golden has more than `share` of its weight, and the ancestors of
- * every marked path. */
-void ledger_mark_hot(const struct ledger *ledger, const struct call_tree *tree, double share,
-                     bool *hot);
+/* For each path, the share of golden's cycles, idle ones aside, that lies under it. Free with
+ * g_free(). */
+double *ledger_path_shares(const struct ledger *ledger, const struct call_tree *tree);
 void ledger_renumber(struct ledger *ledger, const uint32_t *moves);
 
 #endif

@@ -49,7 +49,8 @@ struct recorder {
     struct call_tree tree;
     struct ledger ledger;
     struct regions *regions;
-    size_t max_cells; /* of golden; beyond this, cold call paths are pruned */
+    size_t max_cells;  /* of golden; beyond this, cold call paths are pruned */
+    unsigned severity; /* of that pruning */
 
     GHashTable *threads;                 /* the living ones, by process << 32 | id */
     struct recorded_thread *last_thread; /* to be looked up, or NULL */

@@ -238,11 +238,11 @@ static void cold_paths_are_cut_short(void **state) {
     }
     const struct profile *profile = script_finish(script, MAIN);
     assert_true(profile->run.paths_truncated);
-    assert_in_range(profile->samplers[0].row_count, 1, 2 * MAX_CELLS); /* of 24,000 */
+    assert_in_range(profile->samplers[0].row_count, 1, MAX_CELLS); /* of 24,000 */
     assert_path(profile, LEAF + 64, "main;handler;leaf");
     assert_exactly(weight_at(profile, SOURCE_GOLDEN, LEAF, 0), SITES * SITES * SITES);
     assert_exactly(weight_at(profile, SOURCE_TEA, LEAF, 0), SITES * SITES * SITES);
-    assert_exactly(inclusive_cycles(profile, "a"), 7 * SITES * SITES * SITES);
+    assert_exactly(inclusive_cycles(profile, "main"), profile->cycles);
     assert_true(inclusive_cycles(profile, "[truncated]") > 0);
 }
 
