@@ -108,7 +108,8 @@ static bool fell_through(const struct call_stack *stack) {
     return !stack->emulated && !encoding_is_jump(bits) && !encoding_is_relative(bits);
 }
 
-/* Control passes to another function, by neither a call nor a return. */
+/* Control passes to another function, by neither a call nor a return. What nothing called, such as
+ * the dynamic linker's entry, makes no tail call. */
 static void transfer(struct call_stack *stack, uint32_t function) {
     const unsigned tails = tail_frames(stack);
     for (unsigned i = 0; i < tails; i++) {
@@ -123,7 +124,7 @@ static void transfer(struct call_stack *stack, uint32_t function) {
         unwind(stack);
     } else if (from != FUNCTION_PLAIN || stack->binding) {
         stack->binding = from == FUNCTION_BINDER;
-    } else if (tails < MAX_TAIL_FRAMES && !fell_through(stack)) {
+    } else if (top && tails < MAX_TAIL_FRAMES && !fell_through(stack)) {
         push(stack, FRAME_TAIL, 0);
     }
 }

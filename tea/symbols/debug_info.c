@@ -76,17 +76,31 @@ static void index_units(struct debug_info *info) {
     g_array_sort(info->ranges, ranges_compare);
 }
 
+/* Older versions of libdw hand out strings that run off the end of a damaged section. */
+static bool strings_end(const struct elf_file *file, const char *section) {
+    GElf_Shdr header;
+    const Elf_Data *data = elf_getdata(elf_file_section(file, section, &header), NULL);
+    return !data || data->d_size == 0 || ((const char *)data->d_buf)[data->d_size - 1] == '\0';
+}
+
+static Dwarf *open_dwarf(const struct elf_file *file) {
+    Dwarf *dwarf = file ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
+    if (!dwarf || (strings_end(file, ".debug_str") && strings_end(file, ".debug_line_str")))
+        return dwarf;
+    dwarf_end(dwarf);
+    return NULL;
+}
+
 struct debug_info *debug_info_open(const struct elf_file *file,
                                    const struct symbols_options *options) {
     struct debug_info *info = g_new0(struct debug_info, 1);
     info->options = options;
     info->units = g_ptr_array_new_with_free_func(free_unit);
     info->ranges = g_array_new(false, false, sizeof(struct unit_range));
-    info->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    info->dwarf = open_dwarf(file);
     if (!info->dwarf) return info;
     info->shared_file = elf_file_open_shared_debug(info->dwarf, options);
-    if (info->shared_file)
-        info->shared = dwarf_begin_elf(info->shared_file->elf, DWARF_C_READ, NULL);
+    info->shared = open_dwarf(info->shared_file);
     if (info->shared) dwarf_setalt(info->dwarf, info->shared);
     index_units(info);
     return info;

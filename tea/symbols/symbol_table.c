@@ -9,7 +9,7 @@ enum { PLT_HEADER_BYTES = 32, PLT_ENTRY_BYTES = 16, NAME_BLOCK_BYTES = 1 << 14 }
 
 static void add_code(struct symbol_table *table, uint64_t address, uint64_t size) {
     const struct code_range range = {address, address + size};
-    if (range.end > address) g_array_append_val(table->code, range);
+    if (range.end > address && size <= UINT32_MAX) g_array_append_val(table->code, range);
 }
 
 static void read_code_ranges(struct symbol_table *table, Elf *elf) {

@@ -53,7 +53,8 @@ char **preface_notes(const struct scope *scope) {
         g_ptr_array_add(notes, g_strdup_printf("The first %s instructions were skipped.",
                                                number_grouped(run->skipped).text));
     if (run->paths_truncated)
-        g_ptr_array_add(notes, g_strdup("Some call paths start at [truncated], for want of room."));
+        g_ptr_array_add(
+            notes, g_strdup("Cold call paths are cut at [truncated]: inclusive costs may be low."));
     char *selection = selection_note(scope);
     if (selection) g_ptr_array_add(notes, selection);
     if (scope->cycles > profile->elapsed * (1 + 1e-9))

@@ -175,3 +175,11 @@ def test_a_crash_without_a_line_names_its_caller(teasim, guest_text, fault, plac
         f"#include <string.h>\nchar *volatile nothing;\nint main(void) {{ return {fault} + 1; }}\n")
     message = teasim("run", "-q", program, status=139).stderr
     assert re.search(rf"{re.escape(place)}\w*, called from main\+0x\w+, guest\.c:3", message)
+
+
+def test_damaged_debug_strings_cost_only_the_lines(teasim, tmp_path):
+    program = build_small(tmp_path)
+    (tmp_path / "strings").write_bytes(b"x" * 500)
+    tool("objcopy", "--update-section", ".debug_str=strings", program, cwd=tmp_path)
+    profile = teasim.profile(program)
+    assert "twice" in names(profile) and query(profile, "SELECT * FROM locations") == []
