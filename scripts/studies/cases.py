@@ -8,9 +8,9 @@ from pathlib import Path
 from . import plots
 from .study import Cell, Json, Study, largest, place, view, workload
 
-DISTANCES = [0, 1, 2, 3, 4, 8, 16]
+DISTANCES = [0, 1, 2, 4, 8]
 PLANES = 48  # Each of the two grids is larger than the last-level cache.
-ATOMS = 128
+ATOMS = 100
 MD_BUILDS = {"md": "-O2", "md-finite": "-ffinite-math-only", "md-fast": "-ffast-math"}
 ST_L1 = 1 << 6
 
