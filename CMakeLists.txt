@@ -25,6 +25,7 @@ add_subdirectory(sim)
 add_subdirectory(profiler)
 add_subdirectory(cli)
 add_subdirectory(workloads)
+include(cmake/Package.cmake)
 add_subdirectory(packaging)
 
 if(TEASIM_TESTS)

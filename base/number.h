@@ -6,6 +6,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* The parsers take the whole of `text`, blanks at either end aside, and any letter case. */
 
 /* A whole number: 1500000, 1_500_000, 1,500,000, 1.5M, 1.5e6 or 0x16e360. k, M, G and T are powers
@@ -26,5 +30,9 @@ struct number_text {
 struct number_text number_grouped(uint64_t count); /* 1,234,567 */
 struct number_text number_brief(double count);     /* 1.23M */
 struct number_text number_size(uint64_t bytes);    /* 2MiB: exact, in the largest unit that fits */
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -13,6 +13,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 struct memory;
 
 enum {
@@ -157,5 +161,9 @@ const struct guest_ending *guest_ending(const struct guest *guest);
 
 /* Lines for the summary, such as unknown system calls, each once; NULL past the last. */
 const char *guest_notice(const struct guest *guest, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,6 @@
+if(TARGET teasim_systemc)
+  add_executable(unruly_platform unruly_platform.cpp)
+  target_link_libraries(unruly_platform PRIVATE teasim_systemc)
+  target_compile_options(unruly_platform PRIVATE -O0)
+  teasim_warnings(unruly_platform)
+endif()
