@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { SCREENFUL = 15, STATUS_GREW = 1 };
+enum { SCREENFUL = 10, STATUS_GREW = 1 };
 
 static bool open_complete(struct view *view, const char *path, const struct view_flags *flags,
                           struct error *error) {

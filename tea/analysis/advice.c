@@ -25,7 +25,8 @@ static const struct rule RULES[] = {
     {TEA_ST_L1, .also = 1U << TEA_ST_TLB,
      .advice = {"scattered-l1",
                 "Loads miss the TLB and the L1 cache: each one lands on another page.",
-                "Walk arrays in memory order (swap the loops), or work on blocks."}},
+                "Visit the data in memory order (swap the loops, or use arrays in place of links), "
+                "or work on blocks."}},
     {TEA_ST_L1, .advice = {"l1", "Loads miss the L1 cache and wait for the last-level cache.",
                            "Work on blocks that fit in the L1, walk arrays in memory order, and "
                            "pad strides that are powers of two."}},
@@ -83,9 +84,9 @@ static const struct rule RULES[] = {
      .advice = {"latency", "No event: each result waits for the one before it.",
                 "Break the chain: keep several accumulators, or interleave independent work."}},
     {CAUSE_BASE,
-     .advice =
-         {"instruction-count", "No event: the code runs well, and there is a lot of it to run.",
-          "Do less work: use a better algorithm, move work out of the loop, or build with -O2."}},
+     .advice = {"instruction-count",
+                "No event: the code runs well, and there is a lot of it to run.",
+                "Do less work: a better algorithm, less inside the loop, or -O2 if it is not on."}},
 };
 
 const struct advice ADVICE_START_UP = {

@@ -192,6 +192,19 @@ static struct finding explain(const struct breakdown *places, const struct break
     };
 }
 
+/* That a function has a lot to run is no news beside a larger finding in it. */
+static bool is_redundant(const GArray *findings, const struct profile *profile,
+                         const struct finding *finding) {
+    if (strcmp(finding->advice->rule, "instruction-count") != 0) return false;
+    for (unsigned i = 0; i < findings->len; i++) {
+        uint32_t other = g_array_index(findings, struct finding, i).instruction;
+        if (other != PROFILE_NONE &&
+            place_function(profile, other) == place_function(profile, finding->instruction))
+            return true;
+    }
+    return false;
+}
+
 /* Returns whether it found any. */
 static bool add_costs(GArray *findings, const struct breakdown *instructions, enum grouping by) {
     const struct scope *scope = instructions->scope;
@@ -201,7 +214,11 @@ static bool add_costs(GArray *findings, const struct breakdown *instructions, en
     unsigned rank = 0;
     for (; rank < MOST_COSTS && scope_share(scope, costs[rank].cycles) >= LEAST_COST; rank++) {
         struct finding finding = explain(&places, instructions, costs[rank]);
-        g_array_append_val(findings, finding);
+        if (is_redundant(findings, scope->profile, &finding)) {
+            clear_finding(&finding);
+        } else {
+            g_array_append_val(findings, finding);
+        }
     }
     return rank > 0;
 }

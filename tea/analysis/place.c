@@ -1,13 +1,12 @@
 #include "tea/analysis/place.h"
 
-#include "base/nearest.h"
 #include "tea/symbols/names.h"
 
 #include <glib.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { NAME_IN_DESCRIPTION = 16, NEAREST_NAMES = 3 };
+enum { NAME_IN_DESCRIPTION = 16 };
 
 bool place_is_idle(const struct profile *profile, uint32_t instruction) {
     return strcmp(profile->objects[place_function(profile, instruction)->object].name, "[idle]") ==
@@ -90,19 +89,12 @@ static bool ran_inlined(const struct profile *profile, const char *wanted) {
     return false;
 }
 
-static char *nearest_names(const struct profile *profile, const char *wanted) {
-    g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
+static char *suggest_names(const struct profile *profile, const char *wanted) {
+    g_autoptr(GPtrArray) nearest = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < profile->function_count; i++)
         if (profile->functions[i].symbol[0])
-            g_ptr_array_add(stems, function_name_stem(profile->functions[i].name));
-    const char *names[NEAREST_NAMES + 1] = {0};
-    for (unsigned found = 0; found < NEAREST_NAMES; found++) {
-        struct nearest nearest = {.wanted = wanted};
-        for (unsigned i = 0; i < stems->len; i++)
-            if (!g_strv_contains(names, stems->pdata[i])) nearest_offer(&nearest, stems->pdata[i]);
-        names[found] = nearest.name;
-    }
-    return g_strjoinv(", ", (char **)names);
+            function_name_offer(nearest, wanted, profile->functions[i].name);
+    return function_name_suggest(nearest);
 }
 
 bool *place_match_functions(const struct profile *profile, const char *wanted,
@@ -122,9 +114,8 @@ bool *place_match_functions(const struct profile *profile, const char *wanted,
                   "__attribute__((noinline))",
                   wanted);
     } else {
-        g_autofree char *names = nearest_names(profile, wanted);
-        error_set(error, "no function '%s' ran%s%s", wanted, names[0] ? "; the nearest are " : "",
-                  names);
+        g_autofree char *names = suggest_names(profile, wanted);
+        error_set(error, "no function '%s' ran%s", wanted, names);
     }
     return NULL;
 }

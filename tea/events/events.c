@@ -6,16 +6,16 @@
  * warm, front-end events blue and flushes purple or green; within a family they differ in
  * lightness. */
 static const struct cause_style styles[CAUSES] = {
-    [CAUSE_BASE] = {"Base", "no event: executing, or waiting for a result", "#9e9e9e", 247, '='},
+    [CAUSE_BASE] = {"Base", "no event: plain execution time", "#9e9e9e", 247, '='},
     [TEA_DR_L1] = {"DR-L1", "missed the instruction cache", "#5fafff", 75, 'i'},
     [TEA_DR_TLB] = {"DR-TLB", "missed the instruction TLB", "#005faf", 25, 'I'},
     [TEA_DR_SQ] = {"DR-SQ", "waited for room in the store queue", "#00875f", 29, 'q'},
     [TEA_FL_MB] = {"FL-MB", "mispredicted branch", "#d787af", 175, 'b'},
     [TEA_FL_EX] = {"FL-EX", "trapped or flushed the pipeline", "#5f00af", 55, 'x'},
-    [TEA_FL_MO] = {"FL-MO", "load ran before a store that it needed", "#87ffd7", 122, 'o'},
+    [TEA_FL_MO] = {"FL-MO", "load ran before a store it needed", "#87ffd7", 122, 'o'},
     [TEA_ST_L1] = {"ST-L1", "missed the L1 data cache", "#ffaf00", 214, 'd'},
     [TEA_ST_TLB] = {"ST-TLB", "missed the data TLB", "#ffff5f", 227, 't'},
-    [TEA_ST_LLC] = {"ST-LLC", "missed every cache and waited for DRAM", "#d75f00", 166, 'M'},
+    [TEA_ST_LLC] = {"ST-LLC", "missed every cache, went to DRAM", "#d75f00", 166, 'M'},
 };
 
 const struct cause_style *cause_style(unsigned cause) {

@@ -99,7 +99,8 @@ static void aligned_shrink(struct table *table) {
         struct column *widest = NULL;
         for (unsigned i = 0; i < table->columns->len; i++) {
             struct column *column = column_at(table, i);
-            if (column->spec.kind != TABLE_NAME || column->width <= SHORTEST_NAME) continue;
+            bool shortens = column->spec.kind == TABLE_NAME || column->spec.kind == TABLE_CODE;
+            if (!shortens || column->width <= SHORTEST_NAME) continue;
             if (!widest || column->width > widest->width) widest = column;
         }
         if (!widest) return;
@@ -110,7 +111,8 @@ static void aligned_shrink(struct table *table) {
 static void aligned_append_cell(GString *line, const struct column *column, struct cell cell) {
     g_autofree char *shortened = NULL;
     if (cell.width > column->width) {
-        shortened = text_fit(cell.text, column->width);
+        shortened =
+            (column->spec.kind == TABLE_CODE ? text_cut : text_fit)(cell.text, column->width);
         cell = (struct cell){shortened, text_width(shortened)};
     }
     int padding = (int)(column->width - cell.width);
@@ -124,7 +126,7 @@ static unsigned aligned_write_notes(const struct table *table, size_t rows, unsi
     for (; next < table->notes->len; next++) {
         const struct note *note = &g_array_index(table->notes, struct note, next);
         if (note->rows_before != rows) break;
-        g_autofree char *text = text_fit(note->text, table->terminal.width);
+        g_autofree char *text = text_cut(note->text, table->terminal.width);
         fprintf(table->terminal.out, table->terminal.colour ? "\033[36m%s\033[0m\n" : "%s\n", text);
     }
     return next;

@@ -93,6 +93,12 @@ char *text_fit(const char *printable, unsigned width) {
     return g_strdup_printf("%.*s..%s", (int)(head_end - printable), printable, tail);
 }
 
+char *text_cut(const char *printable, unsigned width) {
+    if (text_width(printable) <= width || width <= 2) return text_fit(printable, width);
+    return g_strdup_printf("%.*s..", (int)(skip_columns(printable, width - 2) - printable),
+                           printable);
+}
+
 static __attribute__((format(printf, 1, 2))) struct number_text formatted(const char *format, ...) {
     struct number_text result;
     va_list arguments;

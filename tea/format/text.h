@@ -21,6 +21,9 @@ unsigned text_width(const char *printable);
 /* Printable text of `width` columns at most, with ".." in place of its middle if need be. */
 char *text_fit(const char *printable, unsigned width);
 
+/* Likewise, with ".." in place of its end. */
+char *text_cut(const char *printable, unsigned width);
+
 /* "12.3%" */
 struct number_text text_percent(double share);
 /* Rounded, with its digits grouped: "-1,234.5". */

@@ -1,5 +1,7 @@
 #include "tea/symbols/names.h"
 
+#include "base/nearest.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -137,4 +139,30 @@ bool function_name_matches(const char *wanted, const char *name) {
         if (ends_in(candidate, pattern)) return true;
     }
     return false;
+}
+
+static int compare_distances(const void *left, const void *right, void *wanted) {
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    const size_t distance_a = name_distance(a, wanted), distance_b = name_distance(b, wanted);
+    if (distance_a == distance_b) return strcmp(a, b);
+    return distance_a < distance_b ? -1 : 1;
+}
+
+void function_name_offer(GPtrArray *nearest, const char *wanted, const char *name) {
+    enum { NEAREST_NAMES = 3 };
+    g_autofree char *stem = function_name_stem(name);
+    const char *unscoped = strchr(wanted, ':') ? NULL : strrchr(stem, ':');
+    const char *offer = unscoped ? unscoped + 1 : stem;
+    if (g_ptr_array_find_with_equal_func(nearest, offer, g_str_equal, NULL)) return;
+    g_ptr_array_add(nearest, g_strdup(offer));
+    g_ptr_array_sort_with_data(nearest, compare_distances, (void *)wanted);
+    if (nearest->len > NEAREST_NAMES) g_ptr_array_set_size(nearest, NEAREST_NAMES);
+}
+
+char *function_name_suggest(const GPtrArray *nearest) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < nearest->len; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "; the nearest names are ",
+                               (const char *)nearest->pdata[i]);
+    return g_string_free(text, FALSE);
 }

@@ -2,6 +2,7 @@
 #ifndef TEASIM_TEA_SYMBOLS_NAMES_H
 #define TEASIM_TEA_SYMBOLS_NAMES_H
 
+#include <glib.h>
 #include <stdbool.h>
 
 /* A C++ or Rust symbol demangled, keeping any "@plt"; any other as it is. Free with g_free(). */
@@ -16,5 +17,12 @@ char *function_name_stem(const char *name);
  * and leading scopes; so it matches every overload, instance and clone that it does not rule out.
  */
 bool function_name_matches(const char *wanted, const char *name);
+
+/* Keeps in `nearest`, an array that frees its strings, the few names offered so far that are
+ * nearest to a FUNCTION that matched nothing. */
+void function_name_offer(GPtrArray *nearest, const char *wanted, const char *name);
+
+/* "; the nearest names are a, b, c", or "" if there are none. Free with g_free(). */
+char *function_name_suggest(const GPtrArray *nearest);
 
 #endif

@@ -1,6 +1,5 @@
 #include "tea/symbols/symbols.h"
 
-#include "base/nearest.h"
 #include "tea/format/text.h"
 #include "tea/symbols/debug_info.h"
 #include "tea/symbols/names.h"
@@ -9,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { NEAREST_NAMES = 3, MAX_NAMED_VARIABLES = 8, MAX_DESCRIBED_FRAMES = 64 };
+enum { MAX_NAMED_VARIABLES = 8, MAX_DESCRIBED_FRAMES = 64 };
 
 struct symbols {
     struct symbols_options options;
@@ -99,34 +98,20 @@ const struct symbols_function *symbols_find_function(const struct symbols *symbo
     return function && address - function->address < function->size ? function : NULL;
 }
 
-static int compare_distances(const void *left, const void *right, void *wanted) {
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    const size_t distance_a = name_distance(a, wanted), distance_b = name_distance(b, wanted);
-    return distance_a != distance_b ? COMPARE(distance_a, distance_b) : strcmp(a, b);
-}
-
 static void report_miss(const struct symbols *symbols, const char *wanted, struct error *error) {
     g_autoptr(GPtrArray) nearest = g_ptr_array_new_with_free_func(g_free);
     for (unsigned i = 0; i < symbols->table.marks->len; i++) {
         const char *symbol = g_array_index(symbols->table.marks, struct mark, i).name;
         if (!symbol) continue;
         g_autofree char *name = function_name_demangle(symbol);
-        g_autofree char *stem = function_name_stem(name);
-        const char *unscoped = strchr(wanted, ':') ? NULL : strrchr(stem, ':');
-        const char *offer = unscoped ? unscoped + 1 : stem;
-        if (g_ptr_array_find_with_equal_func(nearest, offer, g_str_equal, NULL)) continue;
-        g_ptr_array_add(nearest, g_strdup(offer));
-        g_ptr_array_sort_with_data(nearest, compare_distances, (void *)wanted);
-        if (nearest->len > NEAREST_NAMES) g_ptr_array_set_size(nearest, NEAREST_NAMES);
+        function_name_offer(nearest, wanted, name);
     }
     GElf_Shdr header;
     const bool stripped =
         !symbols->debug_file && !elf_file_section(symbols->file, ".symtab", &header);
-    g_ptr_array_add(nearest, NULL);
-    g_autofree char *names = g_strjoinv(", ", (char **)nearest->pdata);
-    error_set(error, "%s has no function '%s' (%s)%s%s", symbols->file->path, wanted,
-              stripped ? "the file is stripped" : "if it was inlined, mark it noinline",
-              *names ? "; the nearest names are " : "", names);
+    g_autofree char *names = function_name_suggest(nearest);
+    error_set(error, "%s has no function '%s' (%s)%s", symbols->file->path, wanted,
+              stripped ? "the file is stripped" : "if it was inlined, mark it noinline", names);
 }
 
 size_t symbols_resolve(const struct symbols *symbols, const char *name, uint64_t **entries,

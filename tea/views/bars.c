@@ -3,6 +3,9 @@
 #include <glib.h>
 #include <math.h>
 
+/* A stack that rounds to no cell still gets one, to show its event, if it is this much of one. */
+static const double LEAST_DRAWN = 0.15;
+
 static void append_cell(GString *bar, const struct terminal *terminal, unsigned cause) {
     const struct cause_style *style = cause_style(cause);
     if (!terminal->colour) {
@@ -28,6 +31,12 @@ void bars_add(struct bars *bars, struct table *table, const struct stack *stack)
             bars->causes |= 1U << stripes[cell % 2];
             bars->striped |= stripes[cell % 2] != stripes[0];
         }
+    }
+    if (drawn == 0 && stack->cycles * bars->width > LEAST_DRAWN * bars->full_cycles) {
+        unsigned cause = signature_cause(stack_largest(stack));
+        append_cell(bar, bars->terminal, cause);
+        bars->causes |= 1U << cause;
+        drawn++;
     }
     table_drawing(table, bar->str, drawn);
 }

@@ -77,7 +77,7 @@ static void print_causes(const struct terminal *terminal, const struct change *t
     struct table *table = table_create(terminal, TABLE_TEXT, NULL);
     add_cycle_columns(table);
     table_add_column(table, (struct table_column){.heading = "event"});
-    table_add_column(table, (struct table_column){.heading = "", .kind = TABLE_NAME});
+    table_add_column(table, (struct table_column){.heading = "", .kind = TABLE_CODE});
     for (unsigned position = 0; position < CAUSES; position++) {
         unsigned cause = cause_at(position);
         double old = stack_cycles_caused(&total->stacks[OLD], cause);

@@ -20,7 +20,7 @@ static void print_finding(const struct terminal *terminal, unsigned number,
                        events);
     if (finding->evidence) {
         g_autofree char *printable = text_printable(finding->evidence);
-        g_autofree char *fitted = text_fit(printable, terminal->width - INDENT - 2);
+        g_autofree char *fitted = text_cut(printable, terminal->width - INDENT - 2);
         fprintf(terminal->out, "%*s| %s\n", INDENT, "", fitted);
     }
     terminal_paragraph(terminal, "   Why: ", "%s", finding->advice->cause);

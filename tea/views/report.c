@@ -25,7 +25,7 @@ static void add_place(struct table *table, enum grouping by, bool wide) {
     };
     if (by == BY_INSTRUCTION) add_heading(table, "address", TABLE_STRING, wide);
     add_heading(table, headings[by][0], TABLE_NAME, true);
-    add_heading(table, headings[by][1], TABLE_NAME, true);
+    add_heading(table, headings[by][1], by == BY_LINE ? TABLE_CODE : TABLE_NAME, true);
 }
 
 /* Frees both. */

@@ -22,6 +22,7 @@ static void fitting_counts_columns(void **state) {
     assert_int_equal(text_width("日本e\u0301"), 5);
     assert_text(text_fit("abcdefghij", 10), "abcdefghij");
     assert_text(text_fit("abcdefghij", 7), "abc..ij");
+    assert_text(text_cut("abcdefghij", 7), "abcde..");
     for (unsigned width = 0; width < 16; width++) {
         g_autofree char *fitted = text_fit("日本語aの名前です", width);
         assert_true(g_utf8_validate(fitted, -1, NULL));

@@ -116,7 +116,7 @@ static void energy_sums_to_the_runs_in_every_grouping(void **state) {
 static void a_missed_function_says_what_there_is(void **state) {
     struct error error;
     assert_null(place_match_functions(*state, "wakl", &error));
-    assert_contains(error.message, "the nearest are walk, ");
+    assert_contains(error.message, "the nearest names are walk, ");
     assert_null(place_match_functions(*state, "std::vector::operator[]", &error));
     assert_contains(error.message, "was inlined");
 }

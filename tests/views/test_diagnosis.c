@@ -21,6 +21,18 @@ static void the_three_largest_costs_are_explained(void **state) {
                 "divide 0.18 in sort.isra.0, a.cpp:14 | key /= radix;\n");
 }
 
+static void plain_work_is_no_news_beside_a_larger_cost(void **state) {
+    struct profile_row *branch = example_row(*state, BRANCH);
+    branch->signature = 0;
+    branch->weight = 400 * PROFILE_CYCLE;
+    branch->count = 1000;
+    g_autofree char *beside = diagnose(*state);
+    assert_null(strstr(beside, "instruction-count"));
+    example_row(*state, LOAD)->weight = PROFILE_CYCLE;
+    g_autofree char *alone = diagnose(*state);
+    assert_contains(alone, "instruction-count 0.50 in walk(int)");
+}
+
 static void start_up_hides_the_rest_when_it_dominates(void **state) {
     example_row(*state, CALL_MAIN)->weight = 2970 * PROFILE_CYCLE;
     assert_text(diagnose(*state), "start-up 0.75 in start-up, before main | \n");
@@ -79,6 +91,7 @@ static void the_instruction_chooses_among_a_causes_rules(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         example_test(the_three_largest_costs_are_explained),
+        example_test(plain_work_is_no_news_beside_a_larger_cost),
         example_test(start_up_hides_the_rest_when_it_dominates),
         example_test(contention_is_told_apart_from_own_misses),
         example_test(idle_cores_are_named),

@@ -69,7 +69,7 @@ static void the_closing_view_draws_golden_above_tea(void **state) {
     assert_contains(text,
                     "ld a5, 0(a5)             golden  52.0%  =MMMMMMMMMMMMMMMM     ST-L1+ST-LLC\n"
                     "  walk(int), a.cpp:5     TEA     60.0%  MMMMMMMMMMMMMMMMMMMM\n");
-    assert_contains(text, "  MMM ST-LLC  missed every cache and waited for DRAM\n");
+    assert_contains(text, "  MMM ST-LLC  missed every cache, went to DRAM\n");
     assert_contains(text, "TEA's error is 22.0% from 10 samples");
     assert_contains(text, "teasim report 'my run.tea'\n");
     assert_null(strstr(text, "locked on"));

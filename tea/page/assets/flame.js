@@ -1,6 +1,6 @@
 // The flame graph, drawn from the root down.
 
-const FRAME_PITCH = 23;
+const FRAME_PITCH = 26;
 const NARROWEST_FRAME = 0.003; // of the width
 
 function readFrames() {
@@ -23,9 +23,11 @@ function readFrames() {
 
 function frameButton(frame, depth, left, width) {
   const stack = unpack(frame.packed);
-  const style = `top: ${depth * FRAME_PITCH}px; left: ${100 * left}%; width: ${100 * width}%`;
+  const { colour } = largest(causes, (cause) => cyclesCaused(stack, cause));
+  const style = `top: ${depth * FRAME_PITCH}px; left: ${100 * left}%; width: ${100 * width}%;
+    background: ${colour}55`;
   const button = make("button", { style, ariaLabel: frame.name, onclick: () => showFlame(frame) },
-    plainBar(stack, frame.cycles), width > 0.03 && make("span", frame.brief));
+    width > 0.02 && frame.brief, plainBar(stack, frame.cycles));
   addTip(button, () => [make("b", `${frame.name}: ${share(frame.cycles)}`), ...describeStack(stack)]);
   return button;
 }

@@ -59,8 +59,12 @@ function cyclesIn(packed) {
   return cycles;
 }
 
+function cyclesWhere(stack, wanted) {
+  return sum([...stack].map(([signature, cycles]) => (wanted(signature) ? cycles : 0)));
+}
+
 function cyclesCaused(stack, cause) {
-  return sum([...stack].filter(([signature]) => signature.cause === cause).map((part) => part[1]));
+  return cyclesWhere(stack, (signature) => signature.cause === cause);
 }
 
 // What several instructions cost together.

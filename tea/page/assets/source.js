@@ -8,7 +8,7 @@ function sourceLink(label, instruction, title = "") {
   return make("a", { href: "#source", title, onclick }, label);
 }
 
-// The lines that hold instructions, and those around them, for each file.
+// The lines that hold instructions, and those around them. The file's name heads each stretch.
 function sourceLines(owner) {
   const lines = [];
   const located = owner.members.filter((member) => member.file);
@@ -21,7 +21,8 @@ function sourceLines(owner) {
       }
     }
     for (const line of [...numbers].sort((a, b) => a - b)) {
-      lines.push({ file, line, follows: numbers.has(line - 1), ...totalOf(byLine.get(line) ?? []) });
+      if (!numbers.has(line - 1)) lines.push({ heading: file.name, ...totalOf([]) });
+      lines.push({ file, line, ...totalOf(byLine.get(line) ?? []) });
     }
   }
   return lines;
@@ -35,26 +36,24 @@ function costColumns(items, stackOfItem) {
   ];
 }
 
-// Fills a pane, and returns its rows, each with its `item`. `rowBefore` may give a row to put first.
-function fillPane(pane, columns, items, rowBefore) {
+// Fills a pane, and returns its rows, each with its `item`.
+function fillPane(pane, columns, items) {
   const rows = items.map((item) => Object.assign(tableRow(columns, item), { item }));
-  const divider = (text) =>
-    make("tr", make("td"), make("td"), make("td.faint", { colSpan: 3, title: text }, text));
-  const all = rows.flatMap((row) => (rowBefore(row.item) ? [divider(rowBefore(row.item)), row] : row));
-  pane.replaceChildren(plainTable(columns, all));
+  pane.replaceChildren(plainTable(columns, rows));
   return rows;
 }
 
 function listLines(owner) {
   const lines = sourceLines(owner);
   byId("source-lines").hidden = lines.length === 0;
+  const text = ({ heading, file, line }) => (file ? file.lines.get(line) : make("b.faint", heading));
   const columns = [
     ...costColumns(lines, (line) => stackOf(line.members)),
-    numberColumn("Energy", "share.wide", (line) => line.joules, (value) => value && joules(value)),
-    { heading: "Line", kind: "share.faint", cell: ({ line }) => String(line) },
-    { heading: "Source", kind: "code", cell: ({ file, line }) => file.lines.get(line) },
+    numberColumn("Energy", "number.wide", (line) => line.joules, (value) => value && joules(value)),
+    { heading: "Line", kind: "share.line.faint", cell: ({ line }) => line && String(line) },
+    { heading: "Source", kind: "code", cell: text },
   ];
-  return fillPane(byId("source-lines"), columns, lines, (line) => !line.follows && line.file.name);
+  return fillPane(byId("source-lines"), columns, lines);
 }
 
 function listInstructions(owner, chosen) {
@@ -71,7 +70,7 @@ function listInstructions(owner, chosen) {
     { heading: "Each", kind: "share", cell: (member) => ratio(member.cycles, member.count) },
     { heading: "Instruction", kind: "code", cell: text },
   ];
-  return fillPane(byId("source-code"), columns, members, () => null);
+  return fillPane(byId("source-code"), columns, members);
 }
 
 function reveal(row) {

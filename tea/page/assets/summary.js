@@ -21,10 +21,10 @@ function showTotals() {
 
 function showRunStack() {
   const stack = stackOf(instructions);
-  const drawn = new Set([...stack.keys()].flatMap(({ cause, second }) => [cause, second]));
-  const items = causesInOrder.filter((cause) => drawn.has(cause)).map((cause) =>
+  const cyclesMet = ({ name }) => cyclesWhere(stack, (each) => each.name.split("+").includes(name));
+  const items = causesInOrder.filter((cause) => cyclesMet(cause) > 0).map((cause) =>
     make("li", swatch(cause.colour), make("b", cause.name),
-      make("span", share(cyclesCaused(stack, cause))), make("span.faint", cause.meaning)));
+      make("span.share", share(cyclesMet(cause))), make("span.faint", cause.meaning)));
   byId("run-stack").append(bar(stack, summary.cycles));
   byId("legend").append(...items);
 }
