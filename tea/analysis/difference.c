@@ -32,6 +32,7 @@ static void add_entry(struct change *change, enum side side, const struct entry 
     stack_merge(&change->stacks[side], &entry->stack);
     change->instructions[side] += entry->count;
     change->joules[side] += entry->joules;
+    change->contention[side] += entry_contention(entry);
 }
 
 static bool add_side(struct difference *difference, enum side side, GHashTable *by_name,

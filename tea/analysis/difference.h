@@ -9,7 +9,7 @@ enum side { OLD, NEW, SIDES };
 struct change {
     char *function; /* without any clone suffix; NULL in the total */
     struct stack stacks[SIDES];
-    double instructions[SIDES], joules[SIDES];
+    double instructions[SIDES], joules[SIDES], contention[SIDES];
 };
 
 struct difference {

@@ -13,6 +13,11 @@ bool place_is_idle(const struct profile *profile, uint32_t instruction) {
            0;
 }
 
+const char *place_text(const struct profile *profile, uint32_t instruction) {
+    return place_is_idle(profile, instruction) ? "(no thread)"
+                                               : profile->instructions[instruction].text;
+}
+
 bool place_same_line(const struct profile *profile, uint32_t a, uint32_t b) {
     if (a == PROFILE_NONE || b == PROFILE_NONE) return a == b;
     return profile->locations[a].file == profile->locations[b].file &&

@@ -167,7 +167,7 @@ static void write_instructions(FILE *out, const struct scope *scope,
         cJSON *row = cJSON_CreateArray();
         push_number(row, profile->instructions[i].function);
         cJSON_AddItemToArray(row, address_json(profile->instructions[i].address));
-        push_text(row, profile->instructions[i].text);
+        push_text(row, place_text(profile, i));
         push_location(row, profile, i);
         push_number(row, entry->count);
         push_stack(row, &entry->stack);

@@ -55,7 +55,7 @@ static struct table *create_listing(const struct terminal *terminal) {
     table_add_column(table, (struct table_column){
                                 .heading = "cycles each", .kind = TABLE_NUMBER, .decimals = 2});
     table_add_column(table, (struct table_column){.heading = "address"});
-    table_add_column(table, (struct table_column){.heading = "instruction", .kind = TABLE_NAME});
+    table_add_column(table, (struct table_column){.heading = "instruction", .kind = TABLE_CODE});
     return table;
 }
 

@@ -8,7 +8,6 @@
 #include <math.h>
 
 enum { LONGEST_WHOLE_NAME = 30 };
-static const char *const SIDE_NAMES[SIDES] = {"old", "new"};
 
 char **diff_notes(const struct difference *difference) {
     GPtrArray *notes = g_ptr_array_new();
@@ -69,6 +68,10 @@ static void print_totals(const struct terminal *terminal, const struct differenc
             text_decimal(total->instructions[OLD], 0).text,
             text_decimal(total->instructions[NEW], 0).text, text_si(total->joules[OLD], "J").text,
             text_si(total->joules[NEW], "J").text);
+    if (total->contention[OLD] > 0 || total->contention[NEW] > 0)
+        fprintf(terminal->out, "%s -> %s cycles caused by other cores\n",
+                text_decimal(total->contention[OLD], 0).text,
+                text_decimal(total->contention[NEW], 0).text);
     g_auto(GStrv) notes = diff_notes(difference);
     for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
 }
@@ -125,23 +128,24 @@ static void print_functions(const struct terminal *terminal, const GPtrArray *ch
 
 /* CSV and JSON */
 
+static void add_side(cJSON *json, enum side side, const char *name, cJSON *value) {
+    g_autofree char *key = g_strconcat(side == OLD ? "old_" : "new_", name, NULL);
+    cJSON_AddItemToObject(json, key, value);
+}
+
 static cJSON *summary_json(const struct difference *difference) {
     const struct change *total = &difference->total;
+    const struct scope *const *scopes = difference->scopes;
     cJSON *json = cJSON_CreateObject();
     json_add_text(json, "function", difference->function);
     cJSON_AddBoolToObject(json, "estimated",
-                          difference->scopes[OLD]->profile->estimated ||
-                              difference->scopes[NEW]->profile->estimated);
-    for (unsigned side = 0; side < SIDES; side++) {
-        char key[32];
-        g_snprintf(key, sizeof key, "%s_cycles", SIDE_NAMES[side]);
-        json_add_number(json, key, total->stacks[side].cycles);
-        g_snprintf(key, sizeof key, "%s_instructions", SIDE_NAMES[side]);
-        json_add_number(json, key, total->instructions[side]);
-        g_snprintf(key, sizeof key, "%s_energy_joules", SIDE_NAMES[side]);
-        json_add_number(json, key, total->joules[side]);
-        g_snprintf(key, sizeof key, "%s_stack", SIDE_NAMES[side]);
-        cJSON_AddItemToObject(json, key, stack_json(&total->stacks[side]));
+                          scopes[OLD]->profile->estimated || scopes[NEW]->profile->estimated);
+    for (enum side side = OLD; side < SIDES; side++) {
+        add_side(json, side, "cycles", json_number(total->stacks[side].cycles));
+        add_side(json, side, "instructions", json_number(total->instructions[side]));
+        add_side(json, side, "energy_joules", json_number(total->joules[side]));
+        add_side(json, side, "contention_cycles", json_number(total->contention[side]));
+        add_side(json, side, "stack", stack_json(&total->stacks[side]));
     }
     json_add_number(json, "growth", change_growth(total));
     g_auto(GStrv) notes = diff_notes(difference);
@@ -152,12 +156,16 @@ static cJSON *summary_json(const struct difference *difference) {
 static void print_records(const struct terminal *terminal, enum table_format format,
                           const struct difference *difference, uint64_t top) {
     struct table *table = table_create(terminal, format, summary_json(difference));
-    table_add_column(table, (struct table_column){.key = "function"});
-    table_add_column(table, (struct table_column){.key = "old"});
-    table_add_column(table, (struct table_column){.key = "new"});
-    table_add_column(table, (struct table_column){.key = "change"});
-    table_add_column(table, (struct table_column){.key = "old_energy_joules"});
-    table_add_column(table, (struct table_column){.key = "new_energy_joules"});
+    static const char *const keys[] = {"function",
+                                       "old",
+                                       "new",
+                                       "change",
+                                       "old_energy_joules",
+                                       "new_energy_joules",
+                                       "old_contention_cycles",
+                                       "new_contention_cycles"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        table_add_column(table, (struct table_column){.key = keys[i]});
     for (unsigned position = 0; position < CAUSES; position++)
         table_add_column(table, (struct table_column){.key = cause_style(cause_at(position))->name,
                                                       .group = "moved"});
@@ -169,6 +177,8 @@ static void print_records(const struct terminal *terminal, enum table_format for
         table_number(table, change_cycles(change));
         table_number(table, change->joules[OLD]);
         table_number(table, change->joules[NEW]);
+        table_number(table, change->contention[OLD]);
+        table_number(table, change->contention[NEW]);
         for (unsigned position = 0; position < CAUSES; position++)
             table_number(table, cause_change(change, cause_at(position)));
     }

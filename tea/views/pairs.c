@@ -45,7 +45,7 @@ void pairs_print(const struct terminal *terminal, const struct scope *scope,
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = golden.ranked[i];
         char signature[SIGNATURE_NAME_SIZE];
-        add_line(table, &bars, scope, profile->instructions[entry->instruction].text, "golden",
+        add_line(table, &bars, scope, place_text(profile, entry->instruction), "golden",
                  &entry->stack);
         table_string(table, signature_name(stack_largest(&entry->stack), signature));
 

@@ -24,7 +24,7 @@ static void add_place(struct table *table, enum grouping by, bool wide) {
         [BY_THREAD] = {"thread", "program"},         [BY_CORE] = {"core", NULL},
     };
     if (by == BY_INSTRUCTION) add_heading(table, "address", TABLE_STRING, wide);
-    add_heading(table, headings[by][0], TABLE_NAME, true);
+    add_heading(table, headings[by][0], by == BY_INSTRUCTION ? TABLE_CODE : TABLE_NAME, true);
     add_heading(table, headings[by][1], by == BY_LINE ? TABLE_CODE : TABLE_NAME, true);
 }
 
@@ -47,8 +47,7 @@ static void give_place(struct table *table, const struct breakdown *breakdown,
         g_autofree char *address =
             g_strdup_printf("%" PRIx64, profile->instructions[index].address);
         table_string(table, address);
-        give_names(table, g_strdup(profile->instructions[index].text),
-                   place_describe(profile, index));
+        give_names(table, g_strdup(place_text(profile, index)), place_describe(profile, index));
     } else if (line != PROFILE_NONE) {
         const char *source = place_source(profile, line);
         give_names(
@@ -81,7 +80,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
     struct table *table = table_create(terminal, TABLE_TEXT, NULL);
     add_heading(table, inclusive ? "total" : "share", TABLE_SHARE, true);
     add_heading(table, "self", TABLE_SHARE, inclusive);
-    add_heading(table, "cycles", TABLE_NUMBER, true);
+    add_heading(table, "cycles", TABLE_NUMBER, wide || scope->contention == 0);
     add_heading(table, "energy", TABLE_NUMBER, true);
     add_heading(table, "executed", TABLE_NUMBER, wide && !inclusive);
     add_heading(table, "others", TABLE_SHARE, scope->contention > 0);

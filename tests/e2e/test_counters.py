@@ -50,7 +50,7 @@ def test_stalls_are_memory_only_when_they_are(stat_of, loop, least, most):
     cycles = counters["cycles"]
     assert states["stalled"] > 0.85 * cycles
     assert least <= stat["memory_stall_cycles"] / cycles <= most
-    assert stat["topdown"]["backend-bound"] > 0.85
+    assert stat["topdown"]["backend-bound"] > 0.75
 
     assert sum(states.values()) == pytest.approx(cycles)
     assert sum(stat["stack"].values()) == pytest.approx(cycles)

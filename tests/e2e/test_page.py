@@ -93,6 +93,27 @@ def test_a_phone_needs_no_sideways_scrolling(browser, mixed, scheme, paper):
     assert paper in browser.find_element(CSS, "body").value_of_css_property("background-color")
 
 
+def test_it_names_the_contended_line_and_both_instructions(teasim, browser):
+    shared = teasim.profile("--cores", "2", harness.workload("false-sharing"), "2000")
+    teasim("html", shared, "-o", "page.html")
+    open_page(browser, teasim.folder / "page.html")
+    assert "counters" in texts(browser, "#conflicts h3")[0]
+    fighters = {place.split(",")[0] for place in texts(browser, "#conflicts a")[:2]}
+    assert fighters == {"count_sent", "count_received"}
+    assert any("lost to other cores" in text for text in texts(browser, "#diagnosis h3"))
+    difference = teasim.json("diff", shared, shared)
+    assert difference["old_contention_cycles"] == teasim.json("stat", shared)["contention_cycles"]
+
+
+def test_it_plots_a_region_if_there_is_one(teasim, guest, page):
+    assert not page.find_element(CSS, "#fold").is_displayed()
+    folded = teasim.profile("--region", "step", guest("profile/phases.c"), "100")
+    teasim("html", folded, "-o", "page.html")
+    open_page(page, teasim.folder / "page.html", width=400)
+    assert page.find_element(CSS, "#fold svg").is_displayed()
+    assert page.execute_script("return document.documentElement.scrollWidth") <= 400
+
+
 AWKWARD = "=1+1,\"q\";</script><img src=x onerror=alert(1)>\033[2J"
 SHOWN = AWKWARD.replace("\033", "\\x1b")
 
@@ -190,8 +211,10 @@ def test_a_large_profile(teasim, browser, mixed):
     assert len(json.loads(output)["rows"]) == rows + len(teasim.json("report", mixed)["rows"])
 
     open_page(browser, teasim.folder / "large.html")
-    print("page:", browser.execute_script(
-        "return performance.getEntriesByType('navigation')[0].duration"), "ms")
+    browser.execute_cdp_cmd("Performance.enable", {})
+    metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+    spent = next(each["value"] for each in metrics if each["name"] == "ProcessTime")
+    print(f"page {spent:.2f} CPU s")
     assert browser.execute_script("return document.querySelectorAll('*').length") < 20_000
     browser.find_element(CSS, "#functions input").send_keys(f"filler_{rows - 50}")
     assert texts(browser, "#functions tbody a") == [f"filler_{rows - 50}"]

@@ -59,8 +59,13 @@ function describeStack(stack) {
   const total = sum(stack.values());
   const parts = [...stack].sort((a, b) => b[1] - a[1]).slice(0, 6);
   return parts.map(([signature, cycles]) =>
-    make("div", swatch(paint(signature)), ` ${signature.name} `,
-      make("span.faint", `${percent(cycles / total)}, ${whole(cycles)} cycles`)));
+    make(
+      "div",
+      swatch(paint(signature)),
+      ` ${signature.name} `,
+      make("span.faint", `${percent(cycles / total)}, ${whole(cycles)} cycles`),
+    ),
+  );
 }
 
 // A bar that fills its parent when the stack has `fullCycles`.
@@ -68,7 +73,8 @@ function plainBar(stack, fullCycles) {
   const total = sum(stack.values());
   const parts = [...stack].sort((a, b) => a[0].order - b[0].order);
   const segments = parts.map(([signature, cycles]) =>
-    make("i", { style: `flex-grow: ${(1000 * cycles) / total}; background: ${paint(signature)}` }));
+    make("i", { style: `flex-grow: ${(1000 * cycles) / total}; background: ${paint(signature)}` }),
+  );
   const label = parts.map(([{ name }, cycles]) => `${name} ${share(cycles)}`).join(", ");
   const style = `width: ${Math.min(100, (100 * total) / (fullCycles || 1))}%`;
   return make("div.bar", { style, role: "img", ariaLabel: label }, segments);

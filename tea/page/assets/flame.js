@@ -12,7 +12,8 @@ function readFrames() {
       brief: brief || name,
       cycles: cyclesIn(packed),
       children: [],
-      name, packed,
+      name,
+      packed,
     };
     frame.parent?.children.push(frame);
     frames.push(frame);
@@ -26,9 +27,16 @@ function frameButton(frame, depth, left, width) {
   const { colour } = largest(causes, (cause) => cyclesCaused(stack, cause));
   const style = `top: ${depth * FRAME_PITCH}px; left: ${100 * left}%; width: ${100 * width}%;
     background: ${colour}55`;
-  const button = make("button", { style, ariaLabel: frame.name, onclick: () => showFlame(frame) },
-    width > 0.02 && frame.brief, plainBar(stack, frame.cycles));
-  addTip(button, () => [make("b", `${frame.name}: ${share(frame.cycles)}`), ...describeStack(stack)]);
+  const button = make(
+    "button",
+    { style, ariaLabel: frame.name, onclick: () => showFlame(frame) },
+    width > 0.02 && frame.brief,
+    plainBar(stack, frame.cycles),
+  );
+  addTip(button, () => [
+    make("b", `${frame.name}: ${share(frame.cycles)}`),
+    ...describeStack(stack),
+  ]);
   return button;
 }
 

@@ -31,7 +31,11 @@ const base = causes.at(-1);
 const causesInOrder = [base, ...causes.slice(0, -1)];
 
 const signatures = readRows("signatures").map(([cause, second], bits) => ({
-  name: causes.filter((_, event) => (bits >> event) & 1).map(({ name }) => name).join("+") || "Base",
+  name:
+    causes
+      .filter((_, event) => (bits >> event) & 1)
+      .map(({ name }) => name)
+      .join("+") || "Base",
   cause: causes[cause],
   second: causes[second],
   order: causesInOrder.indexOf(causes[cause]) * 1024 + bits,
@@ -106,7 +110,14 @@ const instructions = readRows("instructions").map((row) => {
     cycles: cyclesIn(golden),
     teaCycles: cyclesIn(tea),
     joules: energy * 1e-15,
-    address, text, line, inlined, count, golden, tea, contention,
+    address,
+    text,
+    line,
+    inlined,
+    count,
+    golden,
+    tea,
+    contention,
   };
   instruction.owner.members.push(instruction);
   return instruction;

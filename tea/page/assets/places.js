@@ -10,7 +10,12 @@ function showInstructions() {
   const link = (label, item) => sourceLink(label, item, `${item.address} ${placeOf(item)}`);
   addLongTable(byId("instructions"), {
     columns: [
-      { heading: "Instruction", kind: "code", key: (item) => item.text, cell: (item) => link(item.text, item) },
+      {
+        heading: "Instruction",
+        kind: "code",
+        key: (item) => item.text,
+        cell: (item) => link(item.text, item),
+      },
       { heading: "Where", kind: "text.roomy", cell: placeOf },
       shareColumn("Golden", (item) => item.cycles),
       { heading: "", kind: "stack", cell: (item) => bar(unpack(item.golden), full) },
@@ -32,12 +37,22 @@ function showFunctions() {
   addLongTable(byId("functions"), {
     columns: [
       { heading: "Function", kind: "code", key: (item) => item.brief.toLowerCase(), cell: link },
-      { heading: "Object", kind: "text.stack.wide", key: (item) => item.object, cell: (item) => item.object },
+      {
+        heading: "Object",
+        kind: "text.stack.wide",
+        key: (item) => item.object,
+        cell: (item) => item.object,
+      },
       shareColumn("Self", (item) => item.cycles),
       { heading: "", kind: "stack", cell: (item) => bar(stackOf(item.members), full) },
       shareColumn("Total", (item) => item.inclusive),
       numberColumn("Cycles", "number.roomy", (item) => item.cycles, whole),
-      numberColumn("IPC", "share.roomy", (item) => item.count / item.cycles || 0, (ipc) => ipc.toFixed(2)),
+      numberColumn(
+        "IPC",
+        "share.roomy",
+        (item) => item.count / item.cycles || 0,
+        (ipc) => ipc.toFixed(2),
+      ),
       ...extraColumns(),
     ],
     items,

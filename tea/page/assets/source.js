@@ -46,10 +46,16 @@ function fillPane(pane, columns, items) {
 function listLines(owner) {
   const lines = sourceLines(owner);
   byId("source-lines").hidden = lines.length === 0;
-  const text = ({ heading, file, line }) => (file ? file.lines.get(line) : make("b.faint", heading));
+  const text = ({ heading, file, line }) =>
+    file ? file.lines.get(line) : make("b.faint", heading);
   const columns = [
     ...costColumns(lines, (line) => stackOf(line.members)),
-    numberColumn("Energy", "number.wide", (line) => line.joules, (value) => value && joules(value)),
+    numberColumn(
+      "Energy",
+      "number.wide",
+      (line) => line.joules,
+      (value) => value && joules(value),
+    ),
     { heading: "Line", kind: "share.line.faint", cell: ({ line }) => line && String(line) },
     { heading: "Source", kind: "code", cell: text },
   ];
@@ -83,9 +89,11 @@ function describeSource(owner) {
   if (owner.members.length > MOST_LISTED_INSTRUCTIONS) {
     sentences.push(`Its ${whole(MOST_LISTED_INSTRUCTIONS)} hottest instructions are listed.`);
   }
-  sentences.push(owner.members.some((member) => member.file)
-    ? "Click a line to find its instructions; “each” is cycles per execution."
-    : "It has no source lines; build it with -g, or run with --debug-dir.");
+  sentences.push(
+    owner.members.some((member) => member.file)
+      ? "Click a line to find its instructions; “each” is cycles per execution."
+      : "It has no source lines; build it with -g, or run with --debug-dir.",
+  );
   return sentences.join(" ");
 }
 
@@ -100,7 +108,11 @@ function showSource(chosen) {
       item === target || (target.file && item.file === target.file && item.line === target.line);
     for (const row of sides.flat()) row.classList.toggle("chosen", Boolean(matches(row.item)));
     return sides.map((rows) =>
-      largest(rows.filter((row) => matches(row.item)), (row) => row.item.cycles));
+      largest(
+        rows.filter((row) => matches(row.item)),
+        (row) => row.item.cycles,
+      ),
+    );
   }
 
   sides.forEach((rows, side) => {

@@ -15,16 +15,27 @@ function showTotals() {
   const notes = [...summary.notes, summary.warning].filter((note) => note);
   byId("command").append(summary.command);
   byId("notes").append(...notes.map((note) => make("p.note", note)));
-  byId("totals").append(...totals.filter((total) => total).map(([name, value]) =>
-    make("div", make("dt", name), make("dd", value))));
+  byId("totals").append(
+    ...totals
+      .filter((total) => total)
+      .map(([name, value]) => make("div", make("dt", name), make("dd", value))),
+  );
 }
 
 function showRunStack() {
   const stack = stackOf(instructions);
   const cyclesMet = ({ name }) => cyclesWhere(stack, (each) => each.name.split("+").includes(name));
-  const items = causesInOrder.filter((cause) => cyclesMet(cause) > 0).map((cause) =>
-    make("li", swatch(cause.colour), make("b", cause.name),
-      make("span.share", share(cyclesMet(cause))), make("span.faint", cause.meaning)));
+  const items = causesInOrder
+    .filter((cause) => cyclesMet(cause) > 0)
+    .map((cause) =>
+      make(
+        "li",
+        swatch(cause.colour),
+        make("b", cause.name),
+        make("span.share", share(cyclesMet(cause))),
+        make("span.faint", cause.meaning),
+      ),
+    );
   byId("run-stack").append(bar(stack, summary.cycles));
   byId("legend").append(...items);
 }
@@ -34,11 +45,13 @@ function showDiagnosis() {
     const instruction = findInstruction(finding);
     const signature = signatures.find(({ name }) => name === finding.events);
     const place = instruction ? sourceLink(finding.place, instruction) : finding.place;
-    return make("article",
+    return make(
+      "article",
       make("h3", make("b", percent(finding.share)), " ", place),
       finding.evidence && make("code", { title: finding.evidence }, finding.evidence),
       make("p", signature && [swatch(paint(signature)), ` ${signature.name}. `], finding.cause),
-      make("p", make("b", "Try: "), finding.cure));
+      make("p", make("b", "Try: "), finding.cure),
+    );
   });
   if (cards.length === 0) cards.push(make("article", "No one cause in one function stands out."));
   byId("diagnosis").append(...cards);
@@ -61,7 +74,10 @@ function showConflicts() {
     if (line.cycles < 0.001 * summary.cycles) break;
     const rows = line.instructions.slice(0, MOST_SHOWN).map((row) => tableRow(columns, row));
     const name = line.symbol ? `${line.symbol} at ${line.line}` : line.line;
-    byId("conflicts").append(make("h3", `${name}: ${share(line.cycles)}`), plainTable(columns, rows));
+    byId("conflicts").append(
+      make("h3", `${name}: ${share(line.cycles)}`),
+      plainTable(columns, rows),
+    );
     byId("conflicts").hidden = false;
   }
 }
@@ -79,16 +95,22 @@ function showCounters() {
   const { accuracy } = summary;
   const machine = { teasim: summary.version, core: summary.preset, cores: summary.cores };
   byId("lists").append(
-    make("div",
+    make(
+      "div",
       valueList("The commit stage's state", summary.states, share),
       valueList("Cycles with no commit, lost to", summary.lost_cycles, share),
       summary.cores > 1 && valueList("Caused by other cores", summary.contention, share),
       valueList("Top-down level 1", summary.topdown, percent),
-      valueList(`Error from ${whole(accuracy.samples)} samples`, accuracy.error,
-        (error) => percent(error.instruction))),
+      valueList(`Error from ${whole(accuracy.samples)} samples`, accuracy.error, (error) =>
+        percent(error.instruction),
+      ),
+    ),
     valueList("Counters", summary.counters, whole),
-    make("div",
+    make(
+      "div",
       valueList("Energy", summary.energy, joules),
       make("p.hint", summary.energy_caveat),
-      valueList("Machine", { ...machine, ...summary.settings }, String)));
+      valueList("Machine", { ...machine, ...summary.settings }, String),
+    ),
+  );
 }

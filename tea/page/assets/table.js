@@ -2,12 +2,16 @@
 // `key`, if there is one, makes it sortable.
 
 function tableRow(columns, item) {
-  return make("tr", columns.map(({ kind, cell }) => make(`td.${kind}`, cell(item))));
+  return make(
+    "tr",
+    columns.map(({ kind, cell }) => make(`td.${kind}`, cell(item))),
+  );
 }
 
 function plainTable(columns, rows) {
   const headings = columns.map(({ heading, kind }) =>
-    make(`th.${kind.replace("code", "text")}`, heading));
+    make(`th.${kind.replace("code", "text")}`, heading),
+  );
   return make("table", make("thead", make("tr", headings)), make("tbody", rows));
 }
 
@@ -26,11 +30,17 @@ function addLongTable(section, { columns, items, sortBy, searchText }) {
   let descending = true;
 
   function draw() {
-    const words = search.value.toLowerCase().split(/\s+/).filter((word) => word);
-    const matches = words.length === 0 ? items : items.filter((item) => {
-      const text = searchText(item).toLowerCase();
-      return words.every((word) => text.includes(word));
-    });
+    const words = search.value
+      .toLowerCase()
+      .split(/\s+/)
+      .filter((word) => word);
+    const matches =
+      words.length === 0
+        ? items
+        : items.filter((item) => {
+            const text = searchText(item).toLowerCase();
+            return words.every((word) => text.includes(word));
+          });
     const rows = matches.slice(0, shown).map((item) => tableRow(columns, item));
     table.tBodies[0].replaceChildren(...rows);
     more.textContent = `Show more (${whole(matches.length - shown)} left)`;

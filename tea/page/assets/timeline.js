@@ -10,10 +10,15 @@ function svgElement(tag, attributes) {
 function track(moments, layers, kind) {
   const last = moments.at(-1);
   const end = last.start + last.cycles;
-  const svg = svgElement("svg", { class: kind, viewBox: "0 0 1000 100", preserveAspectRatio: "none" });
+  const svg = svgElement("svg", {
+    class: kind,
+    viewBox: "0 0 1000 100",
+    preserveAspectRatio: "none",
+  });
   for (const { colour, height } of layers) {
-    const steps = moments.map((moment) =>
-      `V${100 - 100 * height(moment)}H${(1000 * (moment.start + moment.cycles)) / end}`);
+    const steps = moments.map(
+      (moment) => `V${100 - 100 * height(moment)}H${(1000 * (moment.start + moment.cycles)) / end}`,
+    );
     svg.append(svgElement("path", { fill: colour, d: `M0 100${steps.join("")}V100Z` }));
   }
   addTip(svg, (event) => {
@@ -30,7 +35,8 @@ function track(moments, layers, kind) {
 function stackTrack(moments) {
   const layers = causesInOrder.map(({ colour }, position) => {
     const below = causesInOrder.slice(0, position + 1);
-    const height = ({ stack, cycles }) => sum(below.map((cause) => cyclesCaused(stack, cause))) / cycles;
+    const height = ({ stack, cycles }) =>
+      sum(below.map((cause) => cyclesCaused(stack, cause))) / cycles;
     return { colour, height };
   });
   return track(moments, layers.reverse(), "track");
@@ -39,7 +45,10 @@ function stackTrack(moments) {
 function rateTrack(moments, name, rate, format) {
   const peak = rate(largest(moments, rate));
   const layer = { colour: "var(--faint)", height: (moment) => rate(moment) / (peak || 1) };
-  return [make("h3", `${name} `, make("span.faint", `up to ${format(peak)}`)), track(moments, [layer], "track low")];
+  return [
+    make("h3", `${name} `, make("span.faint", `up to ${format(peak)}`)),
+    track(moments, [layer], "track low"),
+  ];
 }
 
 function showTimeline() {
@@ -54,9 +63,18 @@ function showTimeline() {
     byId("timeline").append(
       make("h3", summary.cores > 1 ? `All that ran on core ${core}` : "Share of the cycles"),
       stackTrack(moments),
-      make("div.ticks", ticks.map((tick) => make("span", tick))),
-      ...rateTrack(moments, "IPC", (moment) => moment.ipc, (ipc) => ipc.toFixed(2)),
-      ...rateTrack(moments, "Power", (moment) => moment.power, watts));
+      make(
+        "div.ticks",
+        ticks.map((tick) => make("span", tick)),
+      ),
+      ...rateTrack(
+        moments,
+        "IPC",
+        (moment) => moment.ipc,
+        (ipc) => ipc.toFixed(2),
+      ),
+      ...rateTrack(moments, "Power", (moment) => moment.power, watts),
+    );
   }
 }
 

@@ -1,0 +1,49 @@
+"""The tutorial and the CI job, run as the docs give them."""
+import os
+import re
+
+import harness
+
+
+def blocks(page, language):
+    text = (harness.ROOT / "docs" / page).read_text()
+    return re.findall(f"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+def shell(teasim, script, **options):
+    harness.need("riscv64-linux-gnu-gcc")
+    path = f"{teasim.path.parent}:{os.environ['PATH']}"
+    return harness.run("sh", "-ec", script, cwd=teasim.folder,
+                       env={"PATH": path, "BASE": "HEAD", "TMPDIR": str(teasim.folder)}, **options)
+
+
+def test_the_tutorial_finds_and_cures_the_branch(teasim):
+    source, = blocks("tutorial.md", "c")
+    old_line, new_line = (line[1:] for line in blocks("tutorial.md", "diff")[0].splitlines())
+    *before, after = ("\n".join(re.findall(r"^\$ (.*)", block, re.MULTILINE))
+                      for block in blocks("tutorial.md", "console"))
+    (teasim.folder / "bright.c").write_text(source)
+    first = shell(teasim, "\n".join(before)).stdout
+    (teasim.folder / "bright.c").write_text(source.replace(old_line, new_line))
+    second = shell(teasim, after).stdout
+
+    assert first.splitlines()[0] == second.splitlines()[0]
+    finding = teasim.json("report", "before.tea")["diagnosis"][0]
+    assert (finding["rule"], finding["evidence"]) == ("branch", old_line.strip())
+    difference = teasim.json("diff", "before.tea", "after.tea")
+    assert difference["growth"] < -0.5
+    assert difference["new_instructions"] > difference["old_instructions"]
+
+
+def test_the_ci_job_fails_only_a_slower_change(teasim):
+    job, = blocks("ci-gate.md", "sh")
+    source = ("__attribute__((noipa))\n"
+              "void solve(void) { for (volatile int i = 0; i < 500; i++); }\n"
+              "int main(void) { solve(); }\n")
+    (teasim.folder / "bench.c").write_text(source)
+    harness.need("git")
+    shell(teasim, "git init -q; git add bench.c; "
+                  "git -c user.name=test -c user.email=test@invalid commit -qm base")
+    shell(teasim, job)
+    (teasim.folder / "bench.c").write_text(source.replace("500", "600"))
+    assert "solve grew by" in shell(teasim, job, status=1).stderr
