@@ -39,7 +39,7 @@ void process_pause(struct process *process, unsigned cpu, uint64_t pc);
 bool process_needs_all_stopped(const struct process *process, unsigned cpu,
                                const struct guest_trap *trap);
 
-/* The process's /proc, /sys and /dev, for file_system.build_tree. */
-GHashTable *process_build_tree(void *process);
+/* The process's /proc, /sys and /dev, for file_system.build_tree: `context` is the process. */
+GHashTable *process_build_tree(void *context);
 
 #endif

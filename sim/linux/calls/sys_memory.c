@@ -125,11 +125,6 @@ int64_t sys_munmap(struct call *call) {
     return 0;
 }
 
-/* Visits the areas in a range that is all mapped. */
-#define FOR_EACH_AREA(area, space, start, end)                                                     \
-    for (const struct area *area = address_space_find(space, start); area;                         \
-         area = area->end < (end) ? address_space_find(space, area->end) : NULL)
-
 int64_t sys_mprotect(struct call *call) {
     struct address_space *space = &call->process->space;
     uint64_t start = call->argument[0], end = 0;
@@ -137,7 +132,8 @@ int64_t sys_mprotect(struct call *call) {
     int result = mapped_range(call, &end);
     if (result < 0 || start == end) return result;
     if (has_too_many_areas(space)) return -ENOMEM;
-    FOR_EACH_AREA(area, space, start, end) {
+    for (const struct area *area = address_space_next(space, start, end); area;
+         area = address_space_next(space, area->end, end)) {
         if ((protection & PROT_WRITE) && area->pages && area->file && !file_is_writable(area->file))
             return -EACCES;
     }
@@ -196,7 +192,9 @@ int64_t sys_msync(struct call *call) {
     uint64_t start = call->argument[0], end = 0;
     int result = mapped_range(call, &end);
     if (result < 0 || start == end) return result;
-    FOR_EACH_AREA(area, &call->process->space, start, end) {
+    const struct address_space *space = &call->process->space;
+    for (const struct area *area = address_space_next(space, start, end); area;
+         area = address_space_next(space, area->end, end)) {
         struct area part = area_clip(area, start, end);
         if (part.pages) shared_pages_write_back(part.pages, part.offset, part.end - part.start);
     }

@@ -27,9 +27,14 @@ const struct area *address_space_find(const struct address_space *space, uint64_
     return area && area->start <= address ? area : NULL;
 }
 
-bool address_space_is_free(const struct address_space *space, uint64_t start, uint64_t end) {
+const struct area *address_space_next(const struct address_space *space, uint64_t start,
+                                      uint64_t end) {
     const struct area *area = areas_next(space->areas, start);
-    return !area || area->start >= end;
+    return area && MAX(area->start, start) < end ? area : NULL;
+}
+
+bool address_space_is_free(const struct address_space *space, uint64_t start, uint64_t end) {
+    return !address_space_next(space, start, end);
 }
 
 bool address_space_is_mapped(const struct address_space *space, uint64_t start, uint64_t end) {
@@ -61,8 +66,8 @@ static void announce_code(const struct address_space *space, const struct area *
 /* Tells of the parts of a range that start or cease to be code as it gets `protection`. */
 static void change_code(const struct address_space *space, uint64_t start, uint64_t end,
                         unsigned protection) {
-    for (const struct area *area = areas_next(space->areas, start); area && area->start < end;
-         area = areas_next(space->areas, area->end)) {
+    for (const struct area *area = address_space_next(space, start, end); area;
+         area = address_space_next(space, area->end, end)) {
         if (!((area->protection ^ protection) & PROT_EXEC)) continue;
         struct area part = area_clip(area, start, end);
         if (protection & PROT_EXEC)
@@ -80,7 +85,7 @@ void address_space_map(struct address_space *space, const struct area *area) {
 }
 
 void address_space_unmap(struct address_space *space, uint64_t start, uint64_t end) {
-    if (start == end || address_space_is_free(space, start, end)) return;
+    if (address_space_is_free(space, start, end)) return;
     change_code(space, start, end, PROT_NONE);
     page_table_unmap(space->table, start, end - start);
     areas_remove(space->areas, start, end);

@@ -35,6 +35,11 @@ void address_space_clear(struct address_space *space);
 
 /* The area that holds `address`, or NULL. */
 const struct area *address_space_find(const struct address_space *space, uint64_t address);
+
+/* The first area that reaches into a range, or NULL. */
+const struct area *address_space_next(const struct address_space *space, uint64_t start,
+                                      uint64_t end);
+
 bool address_space_is_free(const struct address_space *space, uint64_t start, uint64_t end);
 bool address_space_is_mapped(const struct address_space *space, uint64_t start, uint64_t end);
 
