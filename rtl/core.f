@@ -57,4 +57,5 @@ rtl/mem/tlb.sv
 rtl/mem/translation_cache.sv
 rtl/tea/tea_sampler.sv
 rtl/tea/tea_unit.sv
+rtl/pkg/preset_check.sv
 rtl/teasim_core.sv

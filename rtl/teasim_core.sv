@@ -38,6 +38,8 @@ module teasim_core
   output signature_lanes_t tea_signatures_o,
   output signature_t       tea_flusher_o
 );
+  preset_check preset_check ();
+
   // ---- Inputs.
 
   sizes_t sizes_q;

@@ -26,9 +26,6 @@ module tea_sampler
   output logic              ready_o,
   output logic              running_o
 );
-  localparam int unsigned MaxAddresses = 4;
-  if (Width > MaxAddresses) $error("The sampler's CSRs hold four addresses");
-
   typedef logic [$clog2(Width)-1:0] lane_t;
   typedef logic [39:1] address_t;  // Enough for Sv39, and for every physical address.
 

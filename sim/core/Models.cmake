@@ -50,13 +50,19 @@ function(teasim_add_model name symbol_variable)
   endif()
   set(flags_trace --trace-fst --trace-structs --trace-max-array 64)
   set(flags_notea -GWithTea=0)
+  # Short functions compile in half the time, and run a few percent slower.
+  if(flavour OR TEASIM_MODEL_OPTIMIZATION)
+    set(short_functions --output-split-cfuncs 3000)
+  endif()
+  # Splitting blocks and the DFG pass both move work out from under the valid bits that guard it.
   add_custom_command(
     OUTPUT ${folder}/hot.cpp ${folder}/cold.cpp
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/generated
     COMMAND ${CMAKE_COMMAND} -E env VERILATOR_ROOT=${VERILATOR_ROOT} ${VERILATOR_BIN}
             --cc --prefix V${id} --Mdir ${folder}/generated --top-module sim_top
-            -O3 --x-assign fast --x-initial fast --unroll-count 256 --output-split 0 -Wno-fatal
-            -Wno-lint ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
+            -O3 --x-assign fast --x-initial fast --unroll-count 256 --output-split 0
+            -fno-split -fno-dfg -Wno-fatal -Wno-lint -Werror-USERERROR
+            ${short_functions} ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
             sim/core/model.vlt ${preset_file} -f rtl/core.f -f rtl/probe/probe.f
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P sim/core/gather.cmake
     DEPENDS ${rtl_sources} model.vlt gather.cmake
