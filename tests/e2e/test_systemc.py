@@ -42,10 +42,11 @@ def dump(profile):
     return {name: query(profile, f'SELECT * FROM "{name}"') for name, in tables}
 
 
-@pytest.mark.parametrize("command", [["st-llc"], ["dr-sq"], ["hashjoin", 2000], ["lbm", 2]], ids=str)
+@pytest.mark.parametrize("command", ["st-llc", "dr-sq", "hashjoin 2000", "lbm 2"])
 def test_with_the_uncore_as_its_target_the_profile_is_the_harness_s(teasim, platform, tmp_path,
                                                                     command):
-    command = [workload(command[0]), *command[1:]]
+    name, *arguments = command.split()
+    command = [workload(name), *arguments]
     run(platform, "-o", tmp_path / "module.tea", *command)
     assert dump(tmp_path / "module.tea") == dump(teasim.profile(*command))
 
