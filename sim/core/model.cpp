@@ -22,7 +22,7 @@ namespace {
 constexpr unsigned reset_cycles = 4;
 constexpr unsigned line_shift = 6;
 constexpr uint64_t interrupt_bit = uint64_t{1} << 63;
-static_assert(Preset::Width <= TRACE_MAX_WIDTH);
+static_assert(Preset::Width <= TRACE_MAX_WIDTH, "a trace record must hold a commit group");
 
 class Model final : public core {
   public:
@@ -74,7 +74,8 @@ class Model final : public core {
     }
 
     void read_counters(uint64_t counters[TRACE_COUNTERS]) const {
-        static_assert(sizeof top.counters_o == TRACE_COUNTERS * sizeof *counters);
+        static_assert(sizeof top.counters_o == TRACE_COUNTERS * sizeof *counters,
+                      "the RTL and trace.h must list the same counters");
         std::memcpy(counters, &top.counters_o[0], sizeof top.counters_o);
     }
 
@@ -234,7 +235,7 @@ class Model final : public core {
 
     template <typename Ports> static uint8_t gather_slots(const Ports &ports, uint16_t *slots) {
         constexpr size_t port_count = sizeof ports / sizeof ports[0];
-        static_assert(port_count <= TRACE_MAX_PORTS);
+        static_assert(port_count <= TRACE_MAX_PORTS, "trace_pipeline must hold every port");
         uint8_t count = 0;
         for (size_t port = 0; port < port_count; port++) {
             if (ports[port] != UINT16_MAX) slots[count++] = ports[port];

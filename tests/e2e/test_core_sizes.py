@@ -1,4 +1,4 @@
-"""Each run-time size limits the structure that it names, and every build of a preset is one core."""
+"""Each run-time size limits what it names, and every build of a preset is the same core."""
 import pytest
 
 
@@ -34,6 +34,7 @@ def test_a_prefetch_hides_a_miss(full_size, hint):
 @pytest.mark.parametrize("build", ["default+notea", "default+assert", "default+trace"])
 def test_the_tea_unit_assertions_and_waves_change_no_timing(teasim, guest, build):
     def counters(core):
-        return teasim.json("stat", teasim.profile("--core", core, guest("core/sizes.c")))["counters"]
+        profile = teasim.profile("--core", core, guest("core/sizes.c"))
+        return teasim.json("stat", profile)["counters"]
 
     assert counters(build) == counters("default")
