@@ -2,16 +2,15 @@
 
 #include <glib.h>
 
-/* Okabe and Ito's colour-blind-safe hues, moved to the nearest xterm colours. Data events are
- * warm, front-end events blue and flushes purple or green; within a family they differ in
- * lightness. */
+/* Data events are warm, fetch events blue, flushes purple and store hazards green. A test holds
+ * every pair apart under each kind of colour blindness. */
 static const struct cause_style styles[CAUSES] = {
     [CAUSE_BASE] = {"Base", "no event: plain execution time", "#9e9e9e", 247, '='},
     [TEA_DR_L1] = {"DR-L1", "missed the instruction cache", "#5fafff", 75, 'i'},
     [TEA_DR_TLB] = {"DR-TLB", "missed the instruction TLB", "#005faf", 25, 'I'},
     [TEA_DR_SQ] = {"DR-SQ", "waited for room in the store queue", "#00875f", 29, 'q'},
-    [TEA_FL_MB] = {"FL-MB", "mispredicted branch", "#d787af", 175, 'b'},
-    [TEA_FL_EX] = {"FL-EX", "trapped or flushed the pipeline", "#5f00af", 55, 'x'},
+    [TEA_FL_MB] = {"FL-MB", "mispredicted branch", "#af5fff", 135, 'b'},
+    [TEA_FL_EX] = {"FL-EX", "trapped or flushed the pipeline", "#875f87", 96, 'x'},
     [TEA_FL_MO] = {"FL-MO", "load ran before a store it needed", "#87ffd7", 122, 'o'},
     [TEA_ST_L1] = {"ST-L1", "missed the L1 data cache", "#ffaf00", 214, 'd'},
     [TEA_ST_TLB] = {"ST-TLB", "missed the data TLB", "#ffff5f", 227, 't'},
