@@ -10,6 +10,8 @@
 
 #define UNLOGGED UINT64_MAX
 
+enum { ECALL = 0x73 };
+
 /* An instruction in the ROB. */
 struct flight {
     uint64_t id; /* in the log, or UNLOGGED if it was dispatched outside the window */
@@ -83,7 +85,8 @@ static void log_stage(struct kanata *kanata, uint64_t cycle, uint64_t id, const 
     log_line(kanata, cycle, "S\t%" PRIu64 "\t0\t%s", id, stage);
 }
 
-static void commit(struct kanata *kanata, uint64_t cycle, unsigned signature) {
+/* An instruction that faults leaves the ROB unexecuted, as a squashed one does. */
+static void commit(struct kanata *kanata, uint64_t cycle, unsigned signature, bool faults) {
     g_autofree struct flight *flight = g_queue_pop_head(&kanata->rob);
     if (!flight || flight->id == UNLOGGED) return;
     char name[SIGNATURE_NAME_SIZE];
@@ -91,7 +94,9 @@ static void commit(struct kanata *kanata, uint64_t cycle, unsigned signature) {
         log_line(kanata, cycle, "L\t%" PRIu64 "\t0\t  [%s]", flight->id,
                  signature_name(signature, name));
     log_stage(kanata, cycle, flight->id, "Cm");
-    log_line(kanata, cycle + 1, "R\t%" PRIu64 "\t%" PRIu64 "\t0", flight->id, kanata->retired++);
+    log_line(kanata, cycle + 1, "R\t%" PRIu64 "\t%" PRIu64 "\t%d", flight->id, kanata->retired,
+             faults);
+    kanata->retired += !faults;
     kanata->in_flight--;
 }
 
@@ -133,7 +138,8 @@ static void dispatch(struct kanata *kanata, uint64_t cycle, uint64_t time,
 bool kanata_record(struct kanata *kanata, uint64_t cycle, uint64_t time,
                    const struct trace_record *record, const struct trace_pipeline *pipeline) {
     for (unsigned i = 0; i < record->commits && !record->interrupt; i++)
-        commit(kanata, cycle, record->commit[i].signature);
+        commit(kanata, cycle, record->commit[i].signature,
+               record->trap && record->commit[i].bits != ECALL);
     for (unsigned i = 0; i < record->squashed; i++) squash(kanata, cycle);
     for (unsigned i = 0; i < pipeline->issues && kanata->in_flight; i++)
         advance(kanata, cycle, pipeline->issued[i], "X");

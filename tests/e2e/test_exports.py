@@ -94,12 +94,17 @@ def traced(teasim, guest):
     return lambda *options: teasim.profile(*options, program, status=20)
 
 
-def test_waves_cover_the_window(teasim, traced):
-    traced("--wave", "core.fst", "--window", "100:150")
+def test_waves_show_the_cores_own_cycle_count_across_the_window(teasim, traced):
+    traced("--wave", "core.fst", "--window", "1000:1050")
     dump = harness.run(harness.need("fst2vcd"), teasim.folder / "core.fst").stdout
-    times = [int(time) for time in re.findall(r"^#(\d+)$", dump, re.MULTILINE)]
-    assert times == list(range(100, 150))
-    assert re.search(r"\$var .* clk_i ", dump)
+    code = re.search(r"\$var \w+ 64 (\S+) cycle_q ", dump)[1]
+    counts = {}
+    for line in dump.splitlines():
+        if re.fullmatch(r"#\d+", line):
+            time = int(line[1:])
+        elif line.split()[1:] == [code]:
+            counts[time] = int(line.split()[0][1:], 2)
+    assert counts == {2 * cycle: cycle for cycle in range(1000, 1050)}
 
 
 def test_pipeview_retires_what_the_run_committed(teasim, traced):
