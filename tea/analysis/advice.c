@@ -92,12 +92,13 @@ static const struct rule RULES[] = {
 const struct advice ADVICE_START_UP = {
     "start-up",
     "The program spends most of its time starting: loading libraries and running constructors.",
-    "Give it more work, link it with -static, or profile with --roi main."};
+    "Give it more work, profile with --roi main, or link it with -static if it is dynamic."};
 
 const struct advice ADVICE_IDLE = {
     "idle",
     "Cores have no thread to run: the threads are too few, asleep or waiting for each other.",
-    "Start a thread for each core, balance their work, or hold locks for less time."};
+    "Start a thread for each core, balance their work, or sleep and hold locks for less time. "
+    "--thread ID leaves the idle cycles out."};
 
 static bool applies(const struct rule *rule, const char *text, unsigned signature,
                     double cycles_each) {

@@ -30,8 +30,9 @@ static uint32_t first_thread(const struct profile *profile) {
     return PROFILE_NONE;
 }
 
-/* The first thread's cycles under neither main nor exit; without a `main`, the dynamic linker's. */
-static double start_up_cycles(const struct scope *scope) {
+/* The first thread's cycles under neither main nor exit; without a `main`, the dynamic linker's.
+ * Adds each instruction's part of them to `by_instruction`. */
+static double start_up_cycles(const struct scope *scope, double *by_instruction) {
     const struct profile *profile = scope->profile;
     bool has_main = false, has_exit = false;
     g_autofree bool *mains = flag_functions(profile, (const char *[]){"main", NULL}, &has_main);
@@ -42,21 +43,31 @@ static double start_up_cycles(const struct scope *scope) {
     for (size_t i = 0; i < golden->row_count; i++) {
         const struct profile_row *row = &golden->rows[i];
         if (row->thread != thread || !scope_has(scope, row->core, row->thread)) continue;
-        const char *object =
-            profile->objects[place_function(profile, row->instruction)->object].name;
         if (has_main && !profile->run.paths_truncated
-                ? !place_is_under(profile, row, mains) && !place_is_under(profile, row, exits)
-                : g_str_has_prefix(object, "ld-"))
-            cycles += profile_row_cycles(profile, row);
+                ? place_is_under(profile, row, mains) || place_is_under(profile, row, exits)
+                : !place_is_in_dynamic_linker(profile, row->instruction))
+            continue;
+        by_instruction[row->instruction] += profile_row_cycles(profile, row);
+        cycles += profile_row_cycles(profile, row);
     }
     return cycles;
 }
 
 static void add_overhead(GArray *findings, const struct advice *advice, const char *place,
-                         double share, double least) {
-    if (share < least) return;
+                         double share) {
     struct finding finding = {advice, share, g_strdup(place), .instruction = PROFILE_NONE};
     g_array_append_val(findings, finding);
+}
+
+/* If start-up dominates, marks as `explained` the instructions that mostly run in it. */
+static void add_start_up(GArray *findings, const struct breakdown *instructions, bool *explained) {
+    const struct scope *scope = instructions->scope;
+    g_autofree double *cycles = g_new0(double, scope->profile->instruction_count);
+    double share = scope_share(scope, start_up_cycles(scope, cycles));
+    if (share < LEAST_START_UP) return;
+    add_overhead(findings, &ADVICE_START_UP, "in start-up, before main", share);
+    for (size_t i = 0; i < scope->profile->instruction_count; i++)
+        explained[i] = 2 * cycles[i] > instructions->entries[i].stack.cycles;
 }
 
 /* Places */
@@ -146,11 +157,14 @@ static double own_cycles(const struct entry *entry, unsigned cause) {
     return cycles > 0 ? cycles * fmax(0, 1 - entry_contention(entry) / memory) : 0;
 }
 
-static void rank_costs(const struct breakdown *places, struct cost costs[MOST_COSTS]) {
+static void rank_costs(const struct breakdown *places, const bool *explained,
+                       struct cost costs[MOST_COSTS]) {
     for (size_t i = 0; i < places->ranked_count; i++) {
         const struct entry *place = places->ranked[i];
         if (place->stack.cycles <= costs[MOST_COSTS - 1].cycles) break;
-        if (place_is_idle(places->scope->profile, place->instruction)) continue;
+        if (explained[place->instruction] ||
+            place_is_idle(places->scope->profile, place->instruction))
+            continue;
         for (unsigned cause = 0; cause < CAUSES; cause++) {
             struct cost cost = {own_cycles(place, cause), place, cause};
             for (unsigned rank = 0; rank < MOST_COSTS; rank++) {
@@ -205,12 +219,13 @@ static bool is_redundant(const GArray *findings, const struct profile *profile,
     return false;
 }
 
-/* Returns whether it found any. */
-static bool add_costs(GArray *findings, const struct breakdown *instructions, enum grouping by) {
+/* Passes over the places of the instructions that are `explained`. Returns whether it found any. */
+static bool add_costs(GArray *findings, const struct breakdown *instructions, const bool *explained,
+                      enum grouping by) {
     const struct scope *scope = instructions->scope;
     g_auto(Breakdown) places = breakdown_of(scope, (struct breakdown_query){.by = by});
     struct cost costs[MOST_COSTS] = {0};
-    rank_costs(&places, costs);
+    rank_costs(&places, explained, costs);
     unsigned rank = 0;
     for (; rank < MOST_COSTS && scope_share(scope, costs[rank].cycles) >= LEAST_COST; rank++) {
         struct finding finding = explain(&places, instructions, costs[rank]);
@@ -233,16 +248,14 @@ GArray *diagnosis_of(const struct scope *scope) {
     g_array_set_clear_func(findings, clear_finding);
     g_auto(Breakdown) instructions = breakdown_of(scope, (struct breakdown_query){0});
 
-    if (!scope->profile->run.roi[0])
-        add_overhead(findings, &ADVICE_START_UP, "in start-up, before main",
-                     scope_share(scope, start_up_cycles(scope)), LEAST_START_UP);
-    bool starting = findings->len > 0;
-    add_overhead(findings, &ADVICE_IDLE, "idle", scope_share(scope, scope->idle_cycles),
-                 LEAST_IDLE);
+    g_autofree bool *explained = g_new0(bool, scope->profile->instruction_count);
+    if (!scope->profile->run.roi[0]) add_start_up(findings, &instructions, explained);
+    double idle = scope_share(scope, scope->idle_cycles);
+    if (idle >= LEAST_IDLE) add_overhead(findings, &ADVICE_IDLE, "idle", idle);
     for (unsigned cause = 0; cause < CONTENTION_CAUSES; cause++)
         add_contention(findings, &instructions, cause);
-    if (!starting && !add_costs(findings, &instructions, BY_LINE))
-        add_costs(findings, &instructions, BY_FUNCTION);
+    if (!add_costs(findings, &instructions, explained, BY_LINE))
+        add_costs(findings, &instructions, explained, BY_FUNCTION);
     g_array_sort(findings, largest_share_first);
     return findings;
 }

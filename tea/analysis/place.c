@@ -13,6 +13,11 @@ bool place_is_idle(const struct profile *profile, uint32_t instruction) {
            0;
 }
 
+bool place_is_in_dynamic_linker(const struct profile *profile, uint32_t instruction) {
+    const char *object = profile->objects[place_function(profile, instruction)->object].name;
+    return g_str_has_prefix(object, "ld-") && strstr(object, ".so");
+}
+
 const char *place_text(const struct profile *profile, uint32_t instruction) {
     return place_is_idle(profile, instruction) ? "(no thread)"
                                                : profile->instructions[instruction].text;
@@ -80,6 +85,8 @@ char *place_describe(const struct profile *profile, uint32_t instruction) {
     }
     const struct profile_function *function = place_function(profile, instruction);
     uint64_t address = profile->instructions[instruction].address;
+    if (!function->symbol[0] && place_is_in_dynamic_linker(profile, instruction))
+        return g_strdup_printf("ld.so+0x%" PRIx64, address); /* its real name fills a column */
     if (address == function->address) return g_steal_pointer(&name);
     if (!function->symbol[0])
         return g_strdup_printf("%s+0x%" PRIx64, profile->objects[function->object].name, address);

@@ -11,6 +11,7 @@ static inline const struct profile_function *place_function(const struct profile
 
 /* Whether it is the stand-in for the cycles of a core with no thread. */
 bool place_is_idle(const struct profile *profile, uint32_t instruction);
+bool place_is_in_dynamic_linker(const struct profile *profile, uint32_t instruction);
 
 /* Its disassembly, or words that say what the stand-in means. */
 const char *place_text(const struct profile *profile, uint32_t instruction);

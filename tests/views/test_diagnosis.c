@@ -33,9 +33,10 @@ static void plain_work_is_no_news_beside_a_larger_cost(void **state) {
     assert_contains(alone, "instruction-count 0.50 in walk(int)");
 }
 
-static void start_up_hides_the_rest_when_it_dominates(void **state) {
-    example_row(*state, CALL_MAIN)->weight = 2970 * PROFILE_CYCLE;
-    assert_text(diagnose(*state), "start-up 0.75 in start-up, before main | \n");
+static void start_up_hides_its_own_costs_but_not_the_programs(void **state) {
+    example_row(*state, CALL_MAIN)->weight = 4010 * PROFILE_CYCLE;
+    assert_text(diagnose(*state), "start-up 0.80 in start-up, before main | \n"
+                                  "dram 0.10 in walk(int), a.cpp:5 | while (at) at = next[at];\n");
 }
 
 static void contention_is_told_apart_from_own_misses(void **state) {
@@ -92,7 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         example_test(the_three_largest_costs_are_explained),
         example_test(plain_work_is_no_news_beside_a_larger_cost),
-        example_test(start_up_hides_the_rest_when_it_dominates),
+        example_test(start_up_hides_its_own_costs_but_not_the_programs),
         example_test(contention_is_told_apart_from_own_misses),
         example_test(idle_cores_are_named),
         cmocka_unit_test(the_instruction_chooses_among_a_causes_rules),
