@@ -24,7 +24,7 @@ static void print_overview(FILE *out) {
           "instructions cost the time, and why.\n\nCommands:\n",
           out);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        fprintf(out, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(out, "  %-12s  %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nExample:\n"
           "  riscv64-linux-gnu-gcc -O2 -g program.c\n"
           "  teasim run ./a.out\n"

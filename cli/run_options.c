@@ -93,6 +93,8 @@ bool run_options_protect(const struct run_options *options, const char *input, c
 
 static bool check_outputs(const struct run_options *options, struct error *error) {
     const char *wave = options->profiler.machine.wave_path;
+    if (strcmp(options->output, "-") == 0)
+        return error_set(error, "-o needs a file, since standard output is the program's");
     if (name_one_file(options->output, options->pipeview) || name_one_file(options->output, wave) ||
         name_one_file(options->pipeview, wave))
         return error_set(error, "-o, --pipeview and --wave must name different files");

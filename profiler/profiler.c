@@ -26,8 +26,10 @@ static const struct core_model *refuse_model(const char *name, struct error *err
     for (size_t i = 0; core_model_at(i); i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", core_model_at(i)->name);
     error_set(error,
-              "this build has no core '%s'; it has %s. CMake's TEASIM_MODELS lists those to build",
-              name, names->len ? names->str : "none");
+              "this build has no core '%s'%s; it has %s. For every core, build with: cmake -B "
+              "build -DTEASIM_MODELS=all && cmake --build build",
+              name, strstr(name, "+trace") ? ", which --pipeview and --wave need" : "",
+              names->len ? names->str : "none");
     return NULL;
 }
 

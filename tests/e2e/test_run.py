@@ -120,6 +120,7 @@ def test_no_output_overwrites_the_program(teasim, chatter, option):
 
 @pytest.mark.parametrize("options, complaint", [
     (["-o", "no/such/folder.tea"], "no/such/folder.tea"),
+    (["-o", "-"], "standard output is the program's"),
     (["--set", "llc.sise=1M"], "did you mean llc.size?"),
     (["--set", "core.rob=4096"], "can only lower it"),
     (["--config", "missing.ini"], "missing.ini: No such file"),
@@ -127,6 +128,7 @@ def test_no_output_overwrites_the_program(teasim, chatter, option):
     (["--region", "nothing_like_it"], "--region"),
     (["--roi", "main", "--sampled"], "cannot be used together"),
     (["--core", "huge"], "no core 'huge'"),
+    (["--core", "huge"], "-DTEASIM_MODELS=all"),
     (["--period", "0"], "--period"),
     (["--period", "1,000"], "commas separate periods"),
     (["--max-cycle", "5"], "did you mean --max-cycles?"),
