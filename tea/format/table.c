@@ -90,17 +90,28 @@ static void aligned_add(struct table *table, struct column *column, const char *
     column->width = MAX(column->width, width);
 }
 
+typedef char *text_shortener(const char *printable, unsigned width);
+
+/* NULL if the column's cells stay whole. */
+static text_shortener *shortener(const struct column *column) {
+    switch (column->spec.kind) {
+    case TABLE_NAME: return text_fit;
+    case TABLE_CODE: return text_cut;
+    case TABLE_PLACE: return text_fit_place;
+    default: return NULL;
+    }
+}
+
 /* Narrows the widest name, a column at a time, until the table fits or no name can give. */
 static void aligned_shrink(struct table *table) {
     unsigned total = 0;
     for (unsigned i = 0; i < table->columns->len; i++)
         if (column_at(table, i)->spec.heading) total += column_at(table, i)->width + GAP;
-    for (; total > table->terminal.width + GAP; total--) {
+    for (; total > table->terminal.width + table->terminal.overflow + GAP; total--) {
         struct column *widest = NULL;
         for (unsigned i = 0; i < table->columns->len; i++) {
             struct column *column = column_at(table, i);
-            bool shortens = column->spec.kind == TABLE_NAME || column->spec.kind == TABLE_CODE;
-            if (!shortens || column->width <= SHORTEST_NAME) continue;
+            if (!shortener(column) || column->width <= SHORTEST_NAME) continue;
             if (!widest || column->width > widest->width) widest = column;
         }
         if (!widest) return;
@@ -111,8 +122,7 @@ static void aligned_shrink(struct table *table) {
 static void aligned_append_cell(GString *line, const struct column *column, struct cell cell) {
     g_autofree char *shortened = NULL;
     if (cell.width > column->width) {
-        shortened =
-            (column->spec.kind == TABLE_CODE ? text_cut : text_fit)(cell.text, column->width);
+        shortened = shortener(column)(cell.text, column->width);
         cell = (struct cell){shortened, text_width(shortened)};
     }
     int padding = (int)(column->width - cell.width);
@@ -126,7 +136,8 @@ static unsigned aligned_write_notes(const struct table *table, size_t rows, unsi
     for (; next < table->notes->len; next++) {
         const struct note *note = &g_array_index(table->notes, struct note, next);
         if (note->rows_before != rows) break;
-        g_autofree char *text = text_cut(note->text, table->terminal.width);
+        g_autofree char *text =
+            text_cut(note->text, table->terminal.width + table->terminal.overflow);
         fprintf(table->terminal.out, table->terminal.colour ? "\033[36m%s\033[0m\n" : "%s\n", text);
     }
     return next;

@@ -24,6 +24,7 @@ enum table_kind {
     TABLE_STRING,
     TABLE_NAME,   /* a string that text shortens if the table is too wide */
     TABLE_CODE,   /* likewise, but it loses its end and not its middle */
+    TABLE_PLACE,  /* likewise for "function, file:line", which keeps its file and line */
     TABLE_NUMBER, /* text groups its digits and rounds it to `decimals`; CSV and JSON do not */
     TABLE_SHARE,  /* a fraction of 1, which text shows as a percentage */
 };

@@ -8,16 +8,16 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { USUAL_WIDTH = 80, LEAST_WIDTH = 40, WIDEST_PARAGRAPH = 100 };
+enum { USUAL_WIDTH = 80, USUAL_OVERFLOW = 40, LEAST_WIDTH = 40, WIDEST_PARAGRAPH = 100 };
 
+/* Returns 0 if nothing says. */
 static unsigned detect_width(int descriptor) {
     const char *columns = g_getenv("COLUMNS");
     guint64 wanted = 0;
     if (columns && g_ascii_string_to_unsigned(columns, 10, 1, UINT16_MAX, &wanted, NULL))
         return wanted;
     struct winsize size;
-    if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) return size.ws_col;
-    return USUAL_WIDTH;
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 static bool locale_is_utf8(void) {
@@ -35,7 +35,8 @@ struct terminal terminal_detect(FILE *out) {
     unsigned width = detect_width(fileno(out));
     return (struct terminal){
         .out = out,
-        .width = MAX(width, LEAST_WIDTH),
+        .width = width ? MAX(width, LEAST_WIDTH) : USUAL_WIDTH,
+        .overflow = width || isatty(fileno(out)) ? 0 : USUAL_OVERFLOW,
         .colour = !plain && isatty(fileno(out)),
         .unicode = locale_is_utf8(),
     };

@@ -7,13 +7,15 @@
 
 struct terminal {
     FILE *out;
-    unsigned width; /* in columns */
+    unsigned width;    /* in columns */
+    unsigned overflow; /* further columns that a table may take before its names are shortened */
     bool colour;
     bool unicode; /* it shows UTF-8 */
 };
 
 /* A terminal gets its own width and, unless NO_COLOR is set or TERM is dumb, colour. A file or a
- * pipe gets 80 columns, or $COLUMNS, and no colour. */
+ * pipe gets no colour, and $COLUMNS or else 80 columns that may overflow, so that grep finds whole
+ * names. */
 struct terminal terminal_detect(FILE *out);
 
 /* Prints the text, made printable and wrapped, in bold where there is colour. */

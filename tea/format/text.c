@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { TAB_STOP = 4 };
+enum { TAB_STOP = 4, SHORTEST_FUNCTION = 6 };
 
 static bool is_plain_ascii(const char *text) {
     while (*text >= ' ' && *text <= '~') text++;
@@ -99,6 +99,19 @@ char *text_cut(const char *printable, unsigned width) {
                            printable);
 }
 
+char *text_fit_place(const char *printable, unsigned width) {
+    const char *comma = g_strrstr(printable, ", ");
+    if (!comma || text_width(printable) <= width) return text_fit(printable, width);
+    int indent = (int)strspn(printable, " ");
+    if (indent + SHORTEST_FUNCTION + text_width(comma) > width) {
+        g_autofree char *line = g_strdup_printf("%*s%s", indent, "", comma + 2);
+        return text_fit(line, width);
+    }
+    g_autofree char *function = g_strndup(printable + indent, comma - printable - indent);
+    g_autofree char *fitted = text_fit(function, width - indent - text_width(comma));
+    return g_strdup_printf("%*s%s%s", indent, "", fitted, comma);
+}
+
 static __attribute__((format(printf, 1, 2))) struct number_text formatted(const char *format, ...) {
     struct number_text result;
     va_list arguments;
@@ -132,5 +145,5 @@ struct number_text text_si(double value, const char *unit) {
 
 struct number_text text_exact(double value) {
     if (value == trunc(value) && fabs(value) < 1e18) return formatted("%" PRId64, (int64_t)value);
-    return formatted("%.12g", value);
+    return formatted("%.15g", value);
 }

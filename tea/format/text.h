@@ -24,13 +24,16 @@ char *text_fit(const char *printable, unsigned width);
 /* Likewise, with ".." in place of its end. */
 char *text_cut(const char *printable, unsigned width);
 
+/* Likewise for "function, file:line": the function gives way first, and then goes. */
+char *text_fit_place(const char *printable, unsigned width);
+
 /* "12.3%" */
 struct number_text text_percent(double share);
 /* Rounded, with its digits grouped: "-1,234.5". */
 struct number_text text_decimal(double value, unsigned decimals);
 /* Three digits and an SI prefix: "12.3 uJ". */
 struct number_text text_si(double value, const char *unit);
-/* For machines: every digit of a whole number, and 12 digits of any other. */
+/* For machines: every digit of a whole number, and 15 digits of any other. */
 struct number_text text_exact(double value);
 
 #endif

@@ -41,6 +41,13 @@ void bars_add(struct bars *bars, struct table *table, const struct stack *stack)
     table_drawing(table, bar->str, drawn);
 }
 
+void bars_add_mostly(struct bars *bars, struct table *table, const struct stack *stack) {
+    char name[SIGNATURE_NAME_SIZE];
+    unsigned signature = stack_largest(stack);
+    bars->causes |= signature | 1U << signature_cause(signature);
+    table_string(table, signature_name(signature, name));
+}
+
 void bars_print_legend(const struct bars *bars) {
     FILE *out = bars->terminal->out;
     if (bars->causes) fputc('\n', out);

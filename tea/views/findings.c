@@ -78,7 +78,7 @@ static void print_line(const struct terminal *terminal, const struct scope *scop
     table_add_column(table, (struct table_column){.heading = "misses", .kind = TABLE_NUMBER});
     table_add_column(table, (struct table_column){.heading = "cycles", .kind = TABLE_NUMBER});
     table_add_column(table, (struct table_column){.heading = "instruction", .kind = TABLE_CODE});
-    table_add_column(table, (struct table_column){.heading = "where", .kind = TABLE_NAME});
+    table_add_column(table, (struct table_column){.heading = "where", .kind = TABLE_PLACE});
     for (unsigned i = 0; i < MIN(line->contenders->len, PRINTED_CONTENDERS); i++) {
         const struct contender *contender = &g_array_index(line->contenders, struct contender, i);
         g_autofree char *place = place_describe(profile, contender->instruction);

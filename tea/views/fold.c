@@ -48,7 +48,7 @@ static void print_lines(const struct terminal *terminal, const struct fold *fold
     table_add_column(table, (struct table_column){.heading = "phase", .kind = TABLE_NUMBER});
     table_add_column(table, (struct table_column){.heading = "of it", .kind = TABLE_SHARE});
     table_add_column(table, (struct table_column){.heading = "line", .kind = TABLE_NAME});
-    table_add_column(table, (struct table_column){.heading = "source", .kind = TABLE_NAME});
+    table_add_column(table, (struct table_column){.heading = "source", .kind = TABLE_CODE});
     for (size_t i = 0; i < fold->phase_count; i++) {
         for (size_t k = 0; k < fold->phases[i].line_count; k++) {
             const struct fold_line *line = &fold->phases[i].lines[k];

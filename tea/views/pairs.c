@@ -37,17 +37,16 @@ void pairs_print(const struct terminal *terminal, const struct scope *scope,
 
     struct table *table = table_create(terminal, TABLE_TEXT, NULL);
     table_add_column(table,
-                     (struct table_column){.heading = "hottest instructions", .kind = TABLE_NAME});
+                     (struct table_column){.heading = "hottest instructions", .kind = TABLE_PLACE});
     table_add_column(table, (struct table_column){.heading = ""});
     table_add_column(table, (struct table_column){.heading = "share", .kind = TABLE_SHARE});
     table_add_column(table, (struct table_column){.heading = "cycle stack"});
     table_add_column(table, (struct table_column){.heading = "mostly", .kind = TABLE_NAME});
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = golden.ranked[i];
-        char signature[SIGNATURE_NAME_SIZE];
         add_line(table, &bars, scope, place_text(profile, entry->instruction), "golden",
                  &entry->stack);
-        table_string(table, signature_name(stack_largest(&entry->stack), signature));
+        bars_add_mostly(&bars, table, &entry->stack);
 
         g_autofree char *place = place_describe(profile, entry->instruction);
         g_autofree char *label = g_strconcat("  ", place, NULL);

@@ -23,9 +23,14 @@ static void add_place(struct table *table, enum grouping by, bool wide) {
         [BY_FUNCTION] = {"function", "object"},      [BY_OBJECT] = {"object", NULL},
         [BY_THREAD] = {"thread", "program"},         [BY_CORE] = {"core", NULL},
     };
-    if (by == BY_INSTRUCTION) add_heading(table, "address", TABLE_STRING, wide);
-    add_heading(table, headings[by][0], by == BY_INSTRUCTION ? TABLE_CODE : TABLE_NAME, true);
-    add_heading(table, headings[by][1], by == BY_LINE ? TABLE_CODE : TABLE_NAME, true);
+    if (by == BY_INSTRUCTION) {
+        add_heading(table, "address", TABLE_STRING, wide);
+        add_heading(table, headings[by][0], TABLE_CODE, true);
+        add_heading(table, headings[by][1], TABLE_PLACE, true);
+    } else {
+        add_heading(table, headings[by][0], TABLE_NAME, true);
+        add_heading(table, headings[by][1], by == BY_LINE ? TABLE_CODE : TABLE_NAME, true);
+    }
 }
 
 /* Frees both. */
@@ -54,8 +59,7 @@ static void give_place(struct table *table, const struct breakdown *breakdown,
             table, place_line(profile, line),
             g_strdup(source ? source : place_function_name(profile, entry->instruction, line)));
     } else if (breakdown->by == BY_LINE) {
-        give_names(table, place_short_name(function->name, 0),
-                   g_strdup_printf("(no lines in %s)", object));
+        give_names(table, place_short_name(function->name, 0), g_strdup("(no line information)"));
     } else if (breakdown->by == BY_FUNCTION) {
         give_names(table, place_short_name(function->name, LONGEST_WHOLE_NAME), g_strdup(object));
     } else if (breakdown->by == BY_OBJECT) {
@@ -85,11 +89,10 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
     add_heading(table, "executed", TABLE_NUMBER, wide && !inclusive);
     add_heading(table, "others", TABLE_SHARE, scope->contention > 0);
     add_heading(table, "stack", TABLE_STRING, true);
-    add_heading(table, "mostly", TABLE_NAME, wide);
+    if (wide) add_heading(table, "mostly", TABLE_NAME, true);
     add_place(table, breakdown->by, wide);
     for (size_t i = 0; i < count; i++) {
         const struct entry *entry = breakdown->ranked[i];
-        char name[SIGNATURE_NAME_SIZE];
         table_number(table, scope_share(scope, entry->stack.cycles));
         table_number(table, scope_share(scope, entry->self_cycles));
         table_number(table, entry->stack.cycles);
@@ -97,7 +100,7 @@ static void print_table(const struct terminal *terminal, const struct breakdown 
         table_number(table, entry->count);
         table_number(table, scope_share(scope, entry_contention(entry)));
         bars_add(&bars, table, &entry->stack);
-        table_string(table, signature_name(stack_largest(&entry->stack), name));
+        if (wide) bars_add_mostly(&bars, table, &entry->stack);
         give_place(table, breakdown, entry);
     }
     table_finish(table);

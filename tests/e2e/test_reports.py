@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 
+import harness
 from views_support import by_function, line_of
 
 GROUPINGS = ("instruction", "line", "function", "object", "thread", "core")
@@ -117,6 +118,25 @@ def test_a_name_matches_every_instance_and_a_miss_lists_the_nearest(teasim, vect
 def test_text_fits_80_columns_and_has_no_colour(teasim, vectors, view):
     text = teasim(view, vectors, env={"COLUMNS": "80"}).stdout
     assert max(map(len, text.splitlines())) <= 80 and "\033" not in text
+
+
+def test_a_pipe_gets_whole_names_and_a_narrow_terminal_the_line(teasim):
+    name = "a_function_with_a_rather_long_name"
+    program = harness.compile_text(
+        f"__attribute__((noipa)) void {name}(volatile int *n) {{ while (--*n); }}\n"
+        f"int main(void) {{ {name}(&(int){{5000}}); }}\n", name="a_long_file_name.c")
+    table = ("report", teasim.profile(program), "--top", "1")
+    assert f"  {name}, a_long_file_name.c:1\n" in teasim(*table, env={}).stdout
+    assert re.search(r"  a_\w*\.\.\w+, a_long_file_name.c:1\n",
+                     teasim(*table, env={"COLUMNS": "80"}).stdout)
+
+
+def test_the_closing_view_explains_every_event_that_it_names(teasim):
+    view = teasim("run", harness.compile_text("int main(void) {}", static=False)).stderr
+    table, legend = view.split("\n\n")[1:3]
+    named = set(re.findall(r"\b(?:DR|FL|ST)-\w+", table))
+    assert "ST-L1" in named and all(f" {event} " in legend for event in named)
+    assert "ld.so+0x" in table
 
 
 @pytest.mark.parametrize("no_colour", ["", "1"])

@@ -30,6 +30,19 @@ static void fitting_counts_columns(void **state) {
     }
 }
 
+static void a_place_keeps_its_file_and_line(void **state) {
+    (void)state;
+    const char *place = "  accumulate, grid.c:12";
+    assert_text(text_fit_place(place, 23), place);
+    assert_text(text_fit_place(place, 21), "  acc..ate, grid.c:12");
+    assert_text(text_fit_place(place, 18), "  grid.c:12");
+    assert_text(text_fit_place("accumulate+0x18", 10), "accu..0x18");
+    for (unsigned width = 0; width < 24; width++) {
+        g_autofree char *fitted = text_fit_place(place, width);
+        assert_in_range(text_width(fitted), 0, width);
+    }
+}
+
 static void numbers_round_as_they_print(void **state) {
     (void)state;
     assert_string_equal(text_decimal(-1234.56, 1).text, "-1,234.6");
@@ -39,6 +52,7 @@ static void numbers_round_as_they_print(void **state) {
     assert_string_equal(text_si(12345, "W").text, "12.3 kW");
     assert_string_equal(text_si(0, "J").text, "0.00 J");
     assert_string_equal(text_exact(1234567890123456).text, "1234567890123456");
+    assert_string_equal(text_exact(1e8 / 3).text, "33333333.3333333");
     assert_string_equal(text_exact(0.25).text, "0.25");
 }
 
@@ -54,6 +68,7 @@ int main(void) {
         cmocka_unit_test(controls_are_spelt_out),
         cmocka_unit_test(stray_bytes_are_latin_1),
         cmocka_unit_test(fitting_counts_columns),
+        cmocka_unit_test(a_place_keeps_its_file_and_line),
         cmocka_unit_test(numbers_round_as_they_print),
         cmocka_unit_test(paragraphs_wrap_below_their_lead),
     };
