@@ -1,5 +1,6 @@
 #include "profiler/profiler.h"
 
+#include "base/shell.h"
 #include "tea/symbols/disassembler.h"
 
 #include <glib.h>
@@ -146,13 +147,10 @@ static void explain_failure(struct profiler *profiler, struct error *error) {
 }
 
 static char *quote_command(const char *name, const char *const *arguments) {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
     GString *command = g_string_new(NULL);
     for (size_t i = 0; arguments[i]; i++) {
-        const char *word = i ? arguments[i] : name;
-        g_autofree char *quoted = g_shell_quote(word);
-        g_string_append_printf(command, "%s%s", i ? " " : "",
-                               *word && !word[strspn(word, plain)] ? word : quoted);
+        g_autofree char *word = shell_word(i ? arguments[i] : name);
+        g_string_append_printf(command, "%s%s", i ? " " : "", word);
     }
     return g_string_free(command, false);
 }

@@ -1,18 +1,11 @@
 #include "tea/views/closing.h"
 
+#include "base/shell.h"
 #include "tea/format/text.h"
 #include "tea/views/pairs.h"
 #include "tea/views/preface.h"
 
-#include <string.h>
-
 enum { HOTTEST = 8 };
-
-static char *quote_if_needed(const char *path) {
-    for (const char *c = path; *c; c++)
-        if (!g_ascii_isalnum(*c) && !strchr("+,-./:=@_", *c)) return g_shell_quote(path);
-    return g_strdup(path);
-}
 
 void closing_print(const struct terminal *terminal, const struct profile *profile,
                    const char *path) {
@@ -29,7 +22,7 @@ void closing_print(const struct terminal *terminal, const struct profile *profil
                            number_grouped(tea->period).text);
         preface_print_accuracy(terminal, &scope, tea);
     }
-    g_autofree char *quoted = quote_if_needed(path);
+    g_autofree char *quoted = shell_word(path);
     g_autofree char *printable = text_printable(quoted);
     fprintf(terminal->out, "For causes and cures: teasim report %s\n", printable);
 }

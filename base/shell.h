@@ -1,0 +1,8 @@
+/* Commands shown to a user, who may paste them into a shell. */
+#ifndef TEASIM_BASE_SHELL_H
+#define TEASIM_BASE_SHELL_H
+
+/* `word`, in quotes only if a shell needs them. Free it with g_free(). */
+char *shell_word(const char *word);
+
+#endif
