@@ -13,7 +13,7 @@ _teasim_files() {
 _teasim() {
     local teasim=${1/#\~/$HOME} current=$2 previous=$3 command=${COMP_WORDS[1]} help argument
     if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
-        help=$("$teasim" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
+        help=$("$teasim" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p')
         _teasim_words "$help --help --version" "$current"
         return
     fi

@@ -47,6 +47,7 @@ def test_the_manual_has_every_option_of_every_command(teasim, prefix):
 
 
 @pytest.mark.parametrize("words, expected", [
+    (["en"], ["energy-table"]),
     (["re"], ["report"]),
     (["help", "sw"], ["sweep"]),
     (["run", "--max-"], ["--max-cycles", "--max-instructions"]),
