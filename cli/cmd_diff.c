@@ -8,10 +8,12 @@ enum { SCREENFUL = 10, STATUS_GREW = 1 };
 static bool open_complete(struct view *view, const char *path, const struct view_flags *flags,
                           struct error *error) {
     if (!view_open(view, path, flags, error)) return false;
-    return view->profile->complete ||
-           error_set(error,
-                     "%s is incomplete (%s), and a run that stops early would look like a speed-up",
-                     path, view->profile->run.reason);
+    if (!view->profile->complete)
+        return error_set(
+            error, "%s is incomplete (%s), and a run that stops early would look like a speed-up",
+            path, view->profile->run.reason);
+    return view->scope.cycles > 0 ||
+           error_set(error, "%s holds no cycles, which would look like a speed-up", path);
 }
 
 static bool check_alike(const struct view *old, const struct view *new, struct error *error) {

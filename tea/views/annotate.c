@@ -101,6 +101,20 @@ static void print_listing(struct bars *bars, const struct breakdown *instruction
     table_finish(table);
 }
 
+static void explain_missing_source(const struct terminal *terminal, const struct profile *profile,
+                                   uint32_t instruction) {
+    uint32_t location = place_own_location(profile, instruction);
+    if (location == PROFILE_NONE) {
+        terminal_paragraph(terminal, "",
+                           "It has no source lines; build it with -g, or run with --debug-dir.");
+    } else if (!place_source(profile, location)) {
+        terminal_paragraph(terminal, "",
+                           "The profile lacks the text of %s; if the file has moved, run with "
+                           "--source-map.",
+                           profile->files[profile->locations[location].file].path);
+    }
+}
+
 static void print_text(const struct terminal *terminal, const struct breakdown *instructions,
                        const GPtrArray *chosen, bool all) {
     const struct scope *scope = instructions->scope;
@@ -115,9 +129,7 @@ static void print_text(const struct terminal *terminal, const struct breakdown *
                            profile->objects[function->object].name,
                            text_decimal(entry->stack.cycles, 0).text,
                            text_percent(scope_share(scope, entry->stack.cycles)).text);
-        if (profile->instructions[entry->instruction].location == PROFILE_NONE)
-            terminal_paragraph(
-                terminal, "", "It has no source lines; build it with -g, or run with --debug-dir.");
+        explain_missing_source(terminal, profile, entry->instruction);
         print_listing(&bars, instructions, function, all);
     }
     if (chosen->len == 0) fputs("\nIt took no cycles here.\n", terminal->out);

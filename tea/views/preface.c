@@ -6,6 +6,9 @@
 #include <math.h>
 
 static char *estimate_note(const struct profile *profile) {
+    if (profile->cycles == 0)
+        return g_strdup(
+            "The run ended before its first window (--sampled), so there is no estimate.");
     g_autofree char *margin =
         isfinite(profile->cycles_margin) && profile->cycles > 0
             ? g_strdup_printf("the run's cycles are within %s, with 95%% confidence",

@@ -77,6 +77,7 @@ def test_sampling_estimates_the_whole_run(teasim, qemu, phases, full):
     (["--skip", "1G"], "within --skip"),
     (["--roi", "abort"], "never called"),
     (["--sampled"], "too few"),
+    (["--sampled"], "so there is no estimate"),
 ])
 def test_an_empty_profile_is_explained(teasim, phases, options, explanation):
     assert explanation in teasim("run", *options, phases, 1, 1).stderr

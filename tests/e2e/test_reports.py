@@ -131,6 +131,13 @@ def test_a_pipe_gets_whole_names_and_a_narrow_terminal_the_line(teasim):
                      teasim(*table, env={"COLUMNS": "80"}).stdout)
 
 
+def test_annotate_says_which_source_it_lacks(teasim, guest):
+    program = guest("views/mixed.c", f"-ffile-prefix-map={harness.GUESTS}=/moved")
+    moved = teasim.profile(program, "1")
+    text = " ".join(teasim("annotate", moved, "divide").stdout.split())
+    assert "lacks the text of /moved/views/mixed.c" in text and "--source-map" in text
+
+
 def test_the_closing_view_explains_every_event_that_it_names(teasim):
     view = teasim("run", harness.compile_text("int main(void) {}", static=False)).stderr
     table, legend = view.split("\n\n")[1:3]
@@ -192,6 +199,7 @@ def test_diff_survives_recompiling_and_gates(teasim, guest, mixed):
 @pytest.mark.parametrize("options, arguments, complaint, only_as_a_gate", [
     (["--max-cycles", "5000"], [], "is incomplete", False),
     ([], ["1", "crash"], "is incomplete", False),
+    (["--skip", "1e9"], ["1"], "holds no cycles", False),
     ([], ["1", "3"], "the exit status was 0 and is 3", True),
     (["--set", "llc.size=1MiB"], ["1"], "llc.size was 2MiB and is 1MiB", True),
 ])
