@@ -200,7 +200,7 @@ def enlarge(profile, rows):
 
 
 def test_a_large_profile(teasim, browser, mixed):
-    """With `pytest -s` it prints what it costs; LARGE_PROFILE_ROWS sets the size."""
+    """Run alone with `pytest -s`, it prints what it costs; LARGE_PROFILE_ROWS sets the size."""
     rows = int(os.environ.get("LARGE_PROFILE_ROWS", 100_000))
     profile = shutil.copy(mixed, teasim.folder / "large.tea")
     enlarge(profile, rows)
