@@ -16,6 +16,9 @@ endif()
 teasim_library(core USES teasim_base)
 target_include_directories(teasim_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+# Only generates the models' C++, which is all that a linter needs.
+add_custom_target(verilate)
+
 if(models)
   include(Models.cmake)
 endif()

@@ -69,6 +69,8 @@ function(teasim_add_model name symbol_variable)
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Verilating the ${name} core"
     VERBATIM)
+  add_custom_target(${id}_sources DEPENDS ${folder}/hot.cpp ${folder}/cold.cpp)
+  add_dependencies(verilate ${id}_sources)
   file(GENERATE OUTPUT ${folder}/model_names.hpp CONTENT
 "#include \"generated/V${id}.h\"
 #include \"generated/V${id}_preset_pkg.h\"
@@ -86,9 +88,10 @@ using Preset = V${id}_preset_pkg;
   set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "${optimization}")
   set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS -O0)
   target_compile_options(${id} PRIVATE -w)
+  add_dependencies(${id} ${id}_sources)
 
   teasim_model_objects(${id}_shim model.cpp)
-  add_dependencies(${id}_shim ${id})
+  add_dependencies(${id}_shim ${id}_sources)
   teasim_warnings(${id}_shim)
   target_include_directories(${id}_shim SYSTEM PRIVATE ${folder})
   target_compile_definitions(${id}_shim PRIVATE
