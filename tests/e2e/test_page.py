@@ -55,6 +55,13 @@ def test_it_shows_the_reports_figures(teasim, page, mixed):
     assert page.find_elements(CSS, "#timeline svg path")
 
 
+def test_a_long_name_leaves_room_for_its_line(page):
+    assert page.execute_script("""
+        const place = document.querySelector("#instructions .place");
+        place.firstChild.textContent = "a_long_name".repeat(9);
+        return /[.]c:[0-9]+$/.test(place.textContent) && place.scrollWidth <= place.clientWidth""")
+
+
 def test_sorting_and_searching(teasim, page, mixed):
     names = list(by_function(teasim.json("report", mixed, "--by", "function")))
     assert texts(page, "#functions tbody a")[:3] == names[:3]

@@ -1,7 +1,12 @@
 // The tables of instructions and functions.
 
-function placeOf({ owner, file, line, address }) {
-  return file ? `${owner.brief}, ${file.name}:${line}` : `${owner.brief}, ${address}`;
+const lineOf = ({ file, line, address }) => (file ? `${file.name}:${line}` : address);
+const placeOf = (item) => `${item.owner.brief}, ${lineOf(item)}`;
+
+// Where room is short, the function's name gives way and the line stays.
+function placeCell(item) {
+  const parts = [make("span", item.owner.brief), `, ${lineOf(item)}`];
+  return make("span.place", { title: placeOf(item) }, parts);
 }
 
 function showInstructions() {
@@ -16,7 +21,7 @@ function showInstructions() {
         key: (item) => item.text,
         cell: (item) => link(item.text, item),
       },
-      { heading: "Where", kind: "text.roomy", cell: placeOf },
+      { heading: "Where", kind: "text.roomy", cell: placeCell },
       shareColumn("Golden", (item) => item.cycles),
       { heading: "", kind: "stack", cell: (item) => bar(unpack(item.golden), full) },
       shareColumn("TEA", (item) => item.teaCycles),
