@@ -8,6 +8,14 @@ add_custom_command(OUTPUT teasim.1.gz
   COMMENT "Writing the manual page" VERBATIM)
 add_custom_target(manual ALL DEPENDS teasim.1.gz)
 
+# All that is installed, without the tests.
+get_property(libraries GLOBAL PROPERTY TEASIM_LIBRARIES)
+add_custom_target(installable)
+add_dependencies(installable teasim manual ${libraries})
+if(TARGET teasim_systemc)
+  add_dependencies(installable teasim_systemc)
+endif()
+
 install(TARGETS teasim)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/teasim.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME teasim
