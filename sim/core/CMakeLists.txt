@@ -1,4 +1,4 @@
-set(TEASIM_MODELS default CACHE STRING
+set(TEASIM_MODELS all CACHE STRING
     "Cores to build: \"all\", or a list of PRESET, each with +assert, +trace or +notea if wanted")
 set(TEASIM_VERILATOR_FLAGS "" CACHE STRING "More arguments for Verilator")
 set(TEASIM_MODEL_OPTIMIZATION "" CACHE STRING "C++ options for every model, in place of its own")
