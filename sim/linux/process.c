@@ -72,7 +72,7 @@ static void report_deadlock(struct process *process) {
     static const char *const waits[] = {
         [WAIT_SLEEP] = "sleeps for good",
         [WAIT_FUTEX] = "waits on the futex at",
-        [WAIT_FILE] = "waits for a pipe",
+        [WAIT_FILE] = "waits for a pipe or a signal", /* pause() is a poll of nothing */
         [WAIT_SIGNAL] = "waits for a signal",
     };
     const GPtrArray *threads = process->scheduler.threads;

@@ -95,6 +95,7 @@ def test_fatal_signal(teasim, endings, engine, case, number, words):
 def test_deadlock_is_reported(teasim, endings, engine):
     message = teasim(engine, "-q", endings, "deadlock", status=125).stderr
     assert "deadlock" in message and message.count("waits on the futex at 0x") == 2
+    assert "a signal" in teasim(engine, "-q", endings, "paused", status=125).stderr
 
 
 @ENGINES

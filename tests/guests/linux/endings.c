@@ -55,6 +55,10 @@ CASE(deadlock) {
     pthread_join(thread, NULL);
 }
 
+CASE(paused) {
+    pause();
+}
+
 CASE(endless_output) {
     static char block[PAGE];
     for (;;) (void)!write(1, block, sizeof block);
