@@ -71,7 +71,7 @@ static int cores_main(const struct command *command, char **words) {
     int format = TABLE_TEXT;
     const struct command_option options[] = {
         {"core", .argument = "NAME", .text = &name, .help = "the core whose defaults to show"},
-        {"format", .choice = &format, .choices = (const char *[]){"text", "csv", "json", NULL},
+        {"format", .choice = &format, .choices = TABLE_FORMAT_NAMES,
          .help = "csv has the cores alone"},
         {0},
     };

@@ -2,20 +2,14 @@
 
 #include "base/number.h"
 #include "tea/analysis/place.h"
+#include "tea/symbols/names.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Compilers number their clones afresh in each build, so a clone counts as its original. */
+/* A clone counts as its original. Code with no symbol is named after its file, whatever that is. */
 static char *original_name(const struct profile_function *function) {
-    static const char *const suffixes[] = {" [clone ", ".isra",     ".constprop", ".part.",
-                                           ".cold",    ".lto_priv", ".llvm."};
-    char *name = g_strdup(function->name);
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes) && function->symbol[0]; i++) {
-        char *suffix = strstr(name, suffixes[i]);
-        if (suffix && suffix > name) *suffix = '\0';
-    }
-    return name;
+    return function->symbol[0] ? function_name_original(function->name) : g_strdup(function->name);
 }
 
 static void clear_change(struct change *change) {

@@ -39,15 +39,6 @@ struct table {
 
 const char *const TABLE_FORMAT_NAMES[] = {"text", "csv", "json", NULL};
 
-bool table_format_parse(const char *name, enum table_format *format, struct error *error) {
-    for (unsigned i = 0; TABLE_FORMAT_NAMES[i]; i++) {
-        if (g_ascii_strcasecmp(name, TABLE_FORMAT_NAMES[i]) != 0) continue;
-        *format = i;
-        return true;
-    }
-    return error_set(error, "unknown format '%s'; choose text, csv or json", name);
-}
-
 struct table *table_create(const struct terminal *terminal, enum table_format format,
                            cJSON *summary) {
     struct table *table = g_new(struct table, 1);

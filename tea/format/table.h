@@ -6,7 +6,6 @@
 #ifndef TEASIM_TEA_FORMAT_TABLE_H
 #define TEASIM_TEA_FORMAT_TABLE_H
 
-#include "base/error.h"
 #include "tea/format/json.h"
 #include "tea/format/terminal.h"
 
@@ -16,9 +15,6 @@ enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON };
 
 /* In that order, ending in NULL. */
 extern const char *const TABLE_FORMAT_NAMES[];
-
-/* Reads "text", "csv" or "json". */
-bool table_format_parse(const char *name, enum table_format *format, struct error *error);
 
 enum table_kind {
     TABLE_STRING,

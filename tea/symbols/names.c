@@ -110,6 +110,11 @@ char *function_name_stem(const char *name) {
     return g_strdup(name);
 }
 
+char *function_name_original(const char *name) {
+    const char *suffix = suffix_of(name);
+    return suffix == name || *suffix == '@' ? g_strdup(name) : g_strndup(name, suffix - name);
+}
+
 /* Whether `name` is `wanted` inside any scopes, spaces aside. */
 static bool ends_in(const char *name, const char *wanted) {
     size_t n = strlen(name), w = strlen(wanted);

@@ -13,6 +13,10 @@ char *function_name_demangle(const char *symbol);
  * g_free(). */
 char *function_name_stem(const char *name);
 
+/* A demangled name without its clone suffix, which compilers number afresh in each build: "walk"
+ * for "walk.isra.0". A stub keeps its "@plt". Free with g_free(). */
+char *function_name_original(const char *name);
+
 /* Whether a user's FUNCTION means this demangled name. It may leave out any of what the stem does,
  * and leading scopes; so it matches every overload, instance and clone that it does not rule out.
  */

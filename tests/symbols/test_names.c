@@ -94,8 +94,23 @@ static void disassembles(void **state) {
     disassembler_destroy(disassembler);
 }
 
+static void a_clone_has_its_originals_name(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"walk.constprop.0.isra.0", "walk"},
+        {"walk.localalias", "walk"},
+        {"grid::step(int) [clone .cold]", "grid::step(int)"},
+        {"memcpy@plt", "memcpy@plt"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *original = function_name_original(cases[i][0]);
+        assert_string_equal(original, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_clone_has_its_originals_name),
         cmocka_unit_test(demangles),
         cmocka_unit_test(finds_stems),
         cmocka_unit_test(matches_what_users_type),
