@@ -2,6 +2,7 @@
 
 #include "sim/machine/checker.h"
 #include "sim/machine/host.h"
+#include "sim/machine/primer.h"
 #include "sim/machine/process.h"
 #include "sim/machine/rewind.h"
 #include "sim/machine/roi.h"
@@ -22,22 +23,25 @@ struct emulator_side {
     struct machine *machine;
     struct emulation *emulation;
     struct rewind *rewind; /* while there is a region of interest to find */
-    /* Stands for the L1s: it keeps from the LLC what they would. Each entry is the number of a
-     * line, doubled, plus one if it has been written. */
-    uint64_t filter[FILTER_LINES];
+    /* These stand for the L1s: they keep from the LLC what those would. Each entry is the number
+     * of a line, doubled, plus one if it has been written. */
+    uint64_t code_filter[FILTER_LINES], data_filter[FILTER_LINES];
+    uint64_t misses, first_instruction; /* of the filters, and since when */
 };
 
 static G_GNUC_NO_INLINE void pass_on(struct emulator_side *side, uint64_t address, bool write) {
     struct machine *machine = side->machine;
+    side->misses++;
     if (write) host_take_line(machine, address);
     if (machine->backing.warm) machine->backing.warm(machine->backing.context, address, write);
     if (machine->contention)
         contention_warm(machine->contention, side->emulation->cpu, address, write);
 }
 
-static inline void touch(struct emulator_side *side, uint64_t address, bool write) {
+static inline void touch(struct emulator_side *side, uint64_t *filter, uint64_t address,
+                         bool write) {
     const uint64_t line = address / CORE_LINE_BYTES;
-    uint64_t *entry = &side->filter[line % FILTER_LINES];
+    uint64_t *entry = &filter[line % FILTER_LINES];
     if (G_LIKELY((*entry | !write) == 2 * line + 1)) return;
     *entry = 2 * line + write;
     pass_on(side, address, write);
@@ -46,11 +50,11 @@ static inline void touch(struct emulator_side *side, uint64_t address, bool writ
 static void observe_access(void *context, uint64_t address, enum access_kind kind) {
     struct emulator_side *side = context;
     if (kind != ACCESS_STORE) {
-        touch(side, address, false);
+        touch(side, kind == ACCESS_FETCH ? side->code_filter : side->data_filter, address, false);
         return;
     }
     if (side->rewind) rewind_note_store(side->rewind, address);
-    touch(side, address, true);
+    touch(side, side->data_filter, address, true);
     /* A store's size is unknown here, and one near its line's end may reach into the next. */
     if (address % CORE_LINE_BYTES > CORE_LINE_BYTES - sizeof(uint64_t))
         host_take_line(side->machine, address + sizeof(uint64_t));
@@ -125,13 +129,39 @@ void fast_forward_begin(struct machine *machine) {
         move_to_hart(&process->cpus[i], &emulation->harts[i]);
     }
     host_clean_caches(machine);
-    memset(side->filter, 0, sizeof side->filter);
+    memset(side->code_filter, 0, sizeof side->code_filter);
+    memset(side->data_filter, 0, sizeof side->data_filter);
     emulator_flush(emulation->emulator);
     emulation->now = machine->now;
     emulation->instructions = process->instructions;
+    side->misses = 0;
+    side->first_instruction = process->instructions;
     emulation->clint = machine->clint;
     if (side->rewind) rewind_retire_all(side->rewind);
     machine->emulating = true;
+}
+
+/* A region of interest may have next to no lead-in, right after a system call. */
+static bool lead_in_fills_l1d(const struct machine *machine) {
+    const struct emulator_side *side = machine->emulator_side;
+    const uint64_t instructions = machine->processes[0].instructions - side->first_instruction;
+    return !machine->roi &&
+           side->misses * machine->options.settings.lead_in > instructions * FILTER_LINES;
+}
+
+/* The filter cannot tell several cores' lines apart, and waves would show the loading. */
+static void prime_l1d(struct machine *machine) {
+    const struct process *process = &machine->processes[0];
+    if (process->bare_metal || process->options.cpus > 1 || machine->options.wave_path ||
+        machine->options.settings.lead_in == 0 || lead_in_fills_l1d(machine))
+        return;
+    uint64_t addresses[FILTER_LINES];
+    size_t count = 0;
+    for (size_t i = 0; i < FILTER_LINES; i++) {
+        const uint64_t line = machine->emulator_side->data_filter[i] / 2;
+        if (line) addresses[count++] = line * CORE_LINE_BYTES;
+    }
+    primer_load_lines(process->cpus, addresses, count);
 }
 
 void fast_forward_end(struct machine *machine) {
@@ -140,6 +170,7 @@ void fast_forward_end(struct machine *machine) {
     emulation_pause(emulation, process->guest);
     machine->emulating = false;
     machine->clint = emulation->clint;
+    prime_l1d(machine);
     for (unsigned i = 0; i < process->options.cpus; i++)
         move_to_core(&emulation->harts[i], &process->cpus[i]);
     if (machine->checker && !memory_copy(checker_memory(machine->checker), machine->memory))

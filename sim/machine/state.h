@@ -64,7 +64,7 @@ struct machine {
     uint64_t now;
     uint64_t next_event; /* cycles run undisturbed until this one; 0 asks for attention */
     const uint64_t *due; /* from uncore_due() */
-    struct sink *sink;   /* NULL before the start and after the end */
+    struct sink *sink;   /* NULL before the start, after the end and while priming */
     unsigned cpu_count, process_count;
     bool inspects; /* something besides the sink looks at each record */
     bool finished;

@@ -55,6 +55,23 @@ def test_roi_ends_at_a_longjmp(teasim, phases):
     assert 10 < tables.total(profile, "instructions") < 200
 
 
+TABLE_READER = r"""
+#include <unistd.h>
+static volatile char table[256 * 64];
+__attribute__((noipa)) static void walk(void) { for (int i = 0; i < 256; i++) table[i * 64]; }
+__attribute__((noipa)) static void walk_again(void) { walk(); }
+int main(void) { walk(); getppid(); walk_again(); }
+"""
+
+
+def test_roi_finds_the_l1d_warm_right_after_a_system_call(teasim, guest_text):
+    program = guest_text(TABLE_READER)
+    primed, cold = (teasim.profile("--check", "--roi=walk_again", *options, program)
+                    for options in ([], ["--set=sample.lead_in=0"]))
+    assert tables.total(cold, "l1d_load_misses") >= 256
+    assert tables.total(primed, "l1d_load_misses") < 32
+
+
 def test_roi_follows_each_thread(teasim, guest):
     threads = guest("machine/threads.c", "-pthread")
     profile = teasim.profile("--check", "--cores=2", "--roi=pthread_barrier_wait", threads, 3, 5)
