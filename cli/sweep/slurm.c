@@ -65,7 +65,7 @@ static bool await_queue(const struct batch *batch, size_t later, struct error *e
         if (count_queued(batch->plan, &queued, error)) {
             failures = 0;
             if (queued == 0) return true;
-        } else if (looks == 0 || ++failures == QUERY_TRIES) {
+        } else if (!stop_signal() && (looks == 0 || ++failures == QUERY_TRIES)) {
             return false;
         }
         if (queued != reported && !batch->quiet)
