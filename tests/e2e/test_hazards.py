@@ -44,8 +44,8 @@ CASES = {
     "second-sc-fails": ("lr.d t2, (s0); sc.d t3, t2, (s0); sc.d a0, t2, (s0); add a0, a0, t3",
                         "", 1),
     "machine-registers": ("""
-        .irp name, mscratch, mcause, mtval, mcycle, minstret; csrw \\name, t1; csrr t2, \\name; .endr
-        .irp name, mip, mhartid, mcounteren; csrr t2, \\name; .endr
+        .irp csr, mscratch, mcause, mtval, mcycle, minstret; csrw \\csr, t1; csrr t2, \\csr; .endr
+        .irp csr, mip, mhartid, mcounteren; csrr t2, \\csr; .endr
         csrr a0, misa; csrr a0, 0x7ff""", "", 0x8000_0000_0010_112d),
     "fault-in-second-half": ("li t2, 1 << 36; ld a0, -4(t2)", "mv a0, s3", 1 << 36),
     "store-to-a-clean-page": ("""
