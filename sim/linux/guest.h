@@ -42,10 +42,9 @@ struct guest_cpus {
 /* Executable addresses [start, end). Each is `bias` above the one that objdump shows. */
 struct guest_code {
     uint64_t start, end, bias;
-    const char *host_path;  /* NULL for the signal trampoline, "[vdso]" */
-    const char *guest_path; /* as the program sees it */
-    bool is_program;        /* neither a library nor the dynamic linker */
-    uint64_t offset;        /* in the file, of the byte at `start` */
+    const char *host_path; /* NULL for the signal trampoline, "[vdso]" */
+    bool is_program;       /* neither a library nor the dynamic linker */
+    uint64_t offset;       /* in the file, of the byte at `start` */
 };
 
 /* What a profiler needs to know. Any function may be NULL, and strings last only for the call.

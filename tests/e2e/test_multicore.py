@@ -1,5 +1,6 @@
 """Several cores: coherence, memory order and contention."""
 import os
+import re
 
 import pytest
 
@@ -83,9 +84,10 @@ def test_false_sharing_is_named_and_padding_removes_it(teasim):
                       for name in ("false-sharing", "false-sharing-padded"))
     assert set(tables.query(shared, fights)) == {("count_sent", "amoadd"),
                                                  ("count_received", "amoadd")}
-    assert "counters" in teasim("report", shared).stdout
+    named_line = r"fight over the cache line at 0x\w+ \(counters"
+    assert re.search(named_line, teasim("report", shared).stdout)
     assert not tables.query(padded, fights)
-    assert "counters" not in teasim("report", padded).stdout
+    assert not re.search(named_line, teasim("report", padded).stdout)
 
 
 def test_a_co_runner_restarts_silently(teasim, guest):

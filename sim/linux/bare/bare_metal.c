@@ -33,12 +33,10 @@ static bool load_segment(struct bare_metal *machine, const Elf64_Phdr *segment,
             return memory_check(memory, error);
     }
     if (segment->p_flags & PF_X) {
-        g_autofree char *name = file_system_guest_name(program->system, &program->place);
         struct guest_code code = {segment->p_vaddr,
                                   segment->p_vaddr + segment->p_memsz,
                                   0,
                                   program->place.host_path,
-                                  name,
                                   true,
                                   segment->p_offset};
         PLATFORM_TELL(machine->platform, code_mapped, &code);

@@ -46,9 +46,7 @@ uint64_t address_space_find_gap(const struct address_space *space, uint64_t size
 }
 
 static void announce_code(const struct address_space *space, const struct area *area) {
-    struct guest_code code = {area->start, area->end, area->start, NULL,
-                              "[vdso]",    false,     area->offset};
-    g_autofree char *name = NULL;
+    struct guest_code code = {area->start, area->end, area->start, NULL, false, area->offset};
     if (area->role != AREA_TRAMPOLINE) {
         const struct file *file = area->file;
         uint64_t link_address = 0;
@@ -57,7 +55,6 @@ static void announce_code(const struct address_space *space, const struct area *
             return;
         code.bias = area->start - link_address;
         code.host_path = file->place.host_path;
-        code.guest_path = name = file_system_guest_name(file->system, &file->place);
         code.is_program = file == file->system->program;
     }
     PLATFORM_TELL(space->platform, code_mapped, &code);
