@@ -80,7 +80,7 @@ def measure_contention(build: Path, workload: list[str]) -> None:
 
 
 MEASUREMENTS = {
-    "sampled": (measure_sampled, ["interpreter 19000", "matmul 112", "lz 930", "sparse 211000"]),
+    "sampled": (measure_sampled, ["interpreter 19000", "matmul 112", "lz 930", "kayles 910"]),
     "roi": (measure_roi,
             ["hashjoin 20000 probe", "bfs 10000 search", "fft 10 reverse_bits", "lz 16 expand"]),
     "contention": (measure_contention, ["stream 3072 1", "chase 12 6000", "resident 9 20000"]),
