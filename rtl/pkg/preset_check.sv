@@ -1,7 +1,7 @@
 // Stops elaboration if the preset has a size that the core cannot be built with.
 module preset_check
   import preset_pkg::*;
-;
+();
   function automatic bit between(int unsigned size, int unsigned least, int unsigned most);
     return size >= least && size <= most;
   endfunction
