@@ -79,9 +79,7 @@ class Study:
         text = markdown(columns, rows)
         print(f"\n{self.folder.relative_to(ROOT)}/{name}.csv\n\n{text}", flush=True)
         if self.page:
-            pattern = rf"(?<=<!-- table {name} -->\n).*?(?=<!-- end -->)"
-            self.page.write_text(
-                re.sub(pattern, lambda _: f"\n{text}\n\n", self.page.read_text(), flags=re.DOTALL))
+            self.page.write_text(with_table(self.page.read_text(), name, text))
 
     def plot(self, name: str, figure: Any) -> None:
         path = self.folder / f"{name}.svg"
@@ -90,6 +88,12 @@ class Study:
         if self.page:
             (self.page.parent / "plots").mkdir(exist_ok=True)
             shutil.copy(path, self.page.parent / "plots")
+
+
+def with_table(page: str, name: str, table: str) -> str:
+    """The page with that table replaced, if it has a place for it."""
+    return re.sub(rf"(<!-- table {name} -->\n).*?(<!-- end -->)",
+                  lambda marks: f"{marks[1]}\n{table}\n\n{marks[2]}", page, flags=re.DOTALL)
 
 
 def markdown(columns: Mapping[str, str], rows: Sequence[Sequence[Cell]]) -> str:

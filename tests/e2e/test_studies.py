@@ -9,7 +9,7 @@ import pytest
 from harness import BUILD, ROOT, missing, need, run, workload
 
 sys.path.append(str(ROOT / "scripts"))
-from studies import sampler  # noqa: E402
+from studies import sampler, study  # noqa: E402
 
 RECORD = Path(__file__).with_name("workload_cycles.json")
 SMALL = {"bfs": 1500, "bigcode": 4, "cipher": 50, "eventq": 200, "fdtd": 8, "fft": 7,
@@ -99,3 +99,10 @@ def test_the_noise_formula_on_a_case_small_enough_to_list():
     # Three tosses at 1/4 give 0 to 3 heads with chances 27, 27, 9 and 1 in 64.
     expected = (27 * 1 / 4 + 27 * 1 / 12 + 9 * 5 / 12 + 1 * 3 / 4) / 64
     assert sampler.binomial_deviation(3, 0.25) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("old", ["", "stale\n"])
+def test_refreshing_a_table_keeps_the_rest_of_the_page(old):
+    rest = "<!-- end -->\nprose\n<!-- table b -->\n<!-- end -->\n"
+    assert study.with_table(f"<!-- table a -->\n{old}{rest}", "a", "new") == (
+        f"<!-- table a -->\n\nnew\n\n{rest}")
