@@ -75,3 +75,17 @@ def test_an_atomic_that_waits_for_dram_on_tiny(run_case, teasim):
     rows = teasim.json("report", "--source=tea", profile)["rows"]
     [stack] = [row["stack"] for row in rows if row["text"].startswith("amoadd")]
     assert "ST-L1+ST-LLC" in max(stack, key=stack.get)
+
+
+def test_a_reordered_load_after_a_misprediction_drains_on_tiny(run_case, teasim):
+    """The ROB empties with the branch still the last to have committed, but not because of it."""
+    profile = run_case("""
+        li t3, 1; sd t3, 0(s0); .balign 64; fence.i
+        divu t1, t1, t3; divu t1, t1, t3; and t1, t1, s0; sd zero, 0(t1)
+        bnez t3, 1f; nop
+        1: ld a0, 0(s0)""", "", 0)
+    golden, tea = ({row["text"]: row["stack"]
+                    for row in teasim.json("report", "--source", source, profile)["rows"]}
+                   for source in ("golden", "tea"))
+    assert "FL-MO" in golden["ld a0, 0(s0)"]
+    assert tea == golden
