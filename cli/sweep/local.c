@@ -1,4 +1,5 @@
 /* A pool of child processes. */
+#include "base/processors.h"
 #include "cli/guest_options.h"
 #include "cli/sweep/folder.h"
 #include "cli/sweep/runners.h"
@@ -48,7 +49,7 @@ static const struct plan_run *reap(GArray *children) {
 }
 
 bool local_run(const struct batch *batch, struct error *error) {
-    const unsigned jobs = batch->jobs ? batch->jobs : g_get_num_processors();
+    const unsigned jobs = batch->jobs ? batch->jobs : processors_usable();
     g_autoptr(GArray) children = g_array_new(false, false, sizeof(struct child));
     signal(SIGCHLD, SIG_DFL); /* a caller may have left it ignored, and wait() blind */
 

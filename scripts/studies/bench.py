@@ -1,10 +1,16 @@
-"""The body of scripts/bench. Times are CPU seconds, so other work on the machine matters less."""
+"""The body of scripts/bench.
+
+Times are CPU seconds, so other work on the machine matters less. Only host threads are judged by
+the wall clock, and need an idle machine.
+"""
 import os
+import shlex
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from .study import TEASIM, WORKLOADS, Cell, Study, view
+from .study import TEASIM, WORKLOADS, Cell, Study, view, workload
 
 SPEED = {"interpreter": 400, "lz": 20, "matmul": 32, "lbm": 8, "hashjoin": 10000}
 USUAL = {"PASSES": 1, "ITERATIONS": 200_000, "DATA_KIB": 8192, "CODE_KIB": 64,
@@ -17,27 +23,29 @@ COMPILER = "riscv64-linux-gnu-gcc"
 @dataclass
 class Measurement:
     seconds: float
+    wall_seconds: float
     peak_mb: float
     cycles: int
     instructions: int
 
 
-def measure(study: Study, program: Path, *arguments: object, rounds: int = 1) -> Measurement:
-    """The quickest of some rounds of `teasim run`."""
+def measure(study: Study, *arguments: object, rounds: int = 1) -> Measurement:
+    """The quickest of some rounds of `teasim run ARGUMENTS`."""
     profile, peak = study.folder / "profile.tea", study.folder / "peak"
     # GNU time reports the peak, since a direct child's would start from this process's own.
-    command = ["time", "-f", "%M", "-o", peak, TEASIM, "run", "-q", "-o", profile,
-               program, *arguments]
-    seconds = []
+    command = ["time", "-f", "%M", "-o", peak, TEASIM, "run", "-q", "-o", profile, *arguments]
+    seconds, wall_seconds = [], []
     for _ in range(rounds):
+        start = time.monotonic()
         process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         if process.returncode != 0:
-            raise SystemExit(f"bench: {program} failed")
+            raise SystemExit(f"bench: teasim run {shlex.join(map(str, arguments))} failed")
+        wall_seconds.append(time.monotonic() - start)
         seconds.append(usage.ru_utime + usage.ru_stime)
     report = view("report", profile, "--top=1")
-    return Measurement(min(seconds), int(peak.read_text()) * 1024 / 1e6, report["cycles"],
-                       report["instructions"])
+    return Measurement(min(seconds), min(wall_seconds), int(peak.read_text()) * 1024 / 1e6,
+                       report["cycles"], report["instructions"])
 
 
 def tabulate_speed(study: Study) -> None:
@@ -48,6 +56,25 @@ def tabulate_speed(study: Study) -> None:
                      run.cycles / run.seconds, run.instructions / run.seconds, run.peak_mb])
     study.table("speed", {"workload": "", "cycles": ",", "IPC": ".2f", "cycles/s": ",.0f",
                           "instructions/s": ",.0f", "peak MB": ".0f"}, rows)
+
+
+def tabulate_cores(study: Study) -> None:
+    """A workload alone, and beside a copy of itself."""
+    command = workload("interpreter", SPEED["interpreter"])
+    machines = {"one core": [],
+                "two cores, one idle": ["--cores=2"],
+                "two busy cores, one host thread": ["--with", command, "--set=sim.threads=off"],
+                "two busy cores, two host threads": ["--with", command]}
+    speeds = {}
+    for label, options in machines.items():
+        run = measure(study, *options, *shlex.split(command), rounds=3)
+        instructions = run.instructions
+        if "--with" in options:
+            instructions += view("report", study.folder / "profile.tea", "--top=1",
+                                 "--co-runner=1")["instructions"]
+        speeds[label] = instructions / run.wall_seconds
+    study.table("cores", {"machine": "", "instructions/s": ",.0f", "times one core": ".2f"},
+                [[label, speed, speed / speeds["one core"]] for label, speed in speeds.items()])
 
 
 def tabulate_start_up(study: Study) -> None:
@@ -81,5 +108,6 @@ def tabulate_scaling(study: Study) -> None:
 if __name__ == "__main__":
     bench = Study("bench")
     tabulate_speed(bench)
+    tabulate_cores(bench)
     tabulate_start_up(bench)
     tabulate_scaling(bench)

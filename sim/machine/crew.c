@@ -1,5 +1,8 @@
 #include "sim/machine/crew.h"
 
+#include "base/processors.h"
+#include "sim/machine/pacer.h"
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -8,8 +11,6 @@
 enum {
     HOST_LINE_BYTES = 64,
     PATIENT_SPINS = 200000, /* some hundred microseconds, after which a waiting thread gives way */
-    EPOCH_STEPS = 8192,
-    EPOCHS_BETWEEN_TRIALS = 24,
     STACK_BYTES = 1 << 20,
 };
 
@@ -31,10 +32,7 @@ struct worker {
 struct crew {
     struct worker workers[MACHINE_MAX_CORES - 1];
     unsigned worker_count;
-    bool parallel;
-    unsigned epochs, steps; /* the latter in this epoch */
-    int64_t epoch_start;
-    int64_t took[2]; /* the last epoch of each kind, by `parallel`, in microseconds */
+    struct pacer pacer;
 };
 
 static void step_batch(const struct batch *batch) {
@@ -97,11 +95,12 @@ static bool start_worker(struct worker *worker) {
     return started;
 }
 
-struct crew *crew_create(unsigned threads) {
+struct crew *crew_create(unsigned cores) {
+    const unsigned threads = MIN(cores, processors_usable());
     struct crew *crew = g_aligned_alloc0(1, sizeof *crew, _Alignof(struct crew));
     while (crew->worker_count + 1 < threads && start_worker(&crew->workers[crew->worker_count]))
         crew->worker_count++;
-    crew->epoch_start = g_get_monotonic_time();
+    crew->pacer = pacer_new();
     if (crew->worker_count > 0) return crew;
     g_aligned_free(crew);
     return NULL;
@@ -115,18 +114,6 @@ void crew_destroy(struct crew *crew) {
         sem_destroy(&crew->workers[i].alarm);
     }
     g_aligned_free(crew);
-}
-
-/* Working in parallel takes more of the host, and so has to win by a tenth. */
-static void end_epoch(struct crew *crew) {
-    const int64_t now = g_get_monotonic_time();
-    crew->took[crew->parallel] = now - crew->epoch_start;
-    crew->epoch_start = now;
-    crew->steps = 0;
-    if (crew->epochs++ % EPOCHS_BETWEEN_TRIALS == 0)
-        crew->parallel = !crew->parallel;
-    else
-        crew->parallel = crew->took[true] + crew->took[true] / 10 < crew->took[false];
 }
 
 /* A core keeps to one thread, in whose cache its state is. */
@@ -146,11 +133,18 @@ static void step_in_parallel(struct crew *crew, struct cpu *const *cpus, unsigne
     for (unsigned i = 0; i < crew->worker_count; i++) collect(&crew->workers[i]);
 }
 
+static int64_t nanoseconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
 void crew_step(struct crew *crew, struct cpu *const *cpus, unsigned count) {
-    if (crew->parallel)
+    const enum pace pace = crew->pacer.pace;
+    const int64_t start = pace == PACE_RESTING ? 0 : nanoseconds();
+    if (pace == PACE_TOGETHER)
         step_in_parallel(crew, cpus, count);
     else
         for (unsigned i = 0; i < count; i++) core_step(cpus[i]->core, &cpus[i]->inputs);
-    crew->steps += count;
-    if (crew->steps >= EPOCH_STEPS) end_epoch(crew);
+    pacer_note(&crew->pacer, count, pace == PACE_RESTING ? 0 : nanoseconds() - start);
 }

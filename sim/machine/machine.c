@@ -101,8 +101,7 @@ static bool build_cores(struct machine *machine, struct error *error) {
         if (!machine->cpus[i].core) return false;
         machine->cpus[i].outputs = core_outputs(machine->cpus[i].core);
     }
-    const unsigned threads = MIN(machine->cpu_count, g_get_num_processors());
-    if (options->settings.threads && threads > 1) machine->crew = crew_create(threads);
+    if (options->settings.threads) machine->crew = crew_create(machine->cpu_count);
     return true;
 }
 

@@ -45,8 +45,10 @@ def test_litmus(teasim, guest, name, fences):
 
 
 def test_tea_equals_golden_on_every_core_and_runs_repeat(teasim, threads):
-    first, second = (teasim.profile("--period", 1, "--cores", 3, "--with",
-                                    f"'{workload('stream')}' 4 1", threads, 4, 10) for _ in "12")
+    command = ["--period", 1, "--cores", 3, "--with", f"'{workload('stream')}' 4 1", threads, 4, 10]
+    one_processor = {min(os.sched_getaffinity(0))}
+    first = teasim.profile(*command)
+    second = teasim.profile(*command, preexec_fn=lambda: os.sched_setaffinity(0, one_processor))
     cells = "SELECT core, thread, path, instruction, signature, weight FROM cells " \
             "WHERE sampler = ? AND weight > 0"
     golden = set(tables.query(first, cells, 0))
