@@ -95,3 +95,10 @@ bool ini_read_file(const char *path, ini_visitor *visit, void *context, struct e
         return error_set(error, "%s: too large for an INI file, which may have 1 MiB", path);
     return ini_read_bytes(path, bytes, size, visit, context, error);
 }
+
+char *ini_unquote(const char *value) {
+    g_autofree char *trimmed = g_strstrip(g_strdup(value));
+    const size_t length = strlen(trimmed);
+    const bool quoted = length >= 2 && strchr("\"'", *trimmed) && trimmed[length - 1] == *trimmed;
+    return quoted ? g_strndup(trimmed + 1, length - 2) : g_steal_pointer(&trimmed);
+}

@@ -19,4 +19,7 @@ bool ini_read_file(const char *path, ini_visitor *visit, void *context, struct e
 bool ini_read_bytes(const char *name, const void *bytes, size_t size, ini_visitor *visit,
                     void *context, struct error *error);
 
+/* A value without the blanks, and then the pair of quotes, around it. Free with g_free(). */
+char *ini_unquote(const char *value);
+
 #endif

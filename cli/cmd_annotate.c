@@ -14,15 +14,13 @@ static int annotate_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
+    g_auto(View) view = {0};
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
 
     struct error error;
-    g_auto(View) view = {0};
-    if (!view_open(&view, words[0], &flags, &error)) return command_fail(command, &error);
     g_autofree bool *functions =
         words[1] ? place_match_functions(view.profile, words[1], &error) : NULL;
     if (words[1] && !functions) return command_fail(command, &error);
-    if (flags.format == TABLE_CSV) view_say_notes(&view);
     annotate_print(&view.terminal, flags.format, &view.scope,
                    &(struct annotation){view.sampler, functions, all});
     return 0;

@@ -1,7 +1,7 @@
-#include "base/number.h"
+/* teasim emulate: runs a program on the functional emulator alone. */
 #include "cli/guest_options.h"
 #include "sim/machine/emulation.h"
-#include "sim/settings/settings.h"
+#include "tea/format/text.h"
 #include "tea/symbols/symbols.h"
 
 enum { STRETCH_INSTRUCTIONS = 10000000 }; /* between looks at Ctrl-C */
@@ -9,7 +9,6 @@ enum { STRETCH_INSTRUCTIONS = 10000000 }; /* between looks at Ctrl-C */
 struct run {
     struct guest_flags flags;
     uint64_t cpus;
-    GPtrArray *assignments;
     struct memory *memory;
     struct emulation *emulation;
     struct guest *guest;
@@ -40,13 +39,9 @@ static char *describe_address(const struct run *run, uint64_t address) {
 
 static bool load(struct run *run, char **arguments, struct error *error) {
     struct guest_options options;
-    if (!guest_flags_resolve(&run->flags, arguments, &options, error)) return false;
     struct settings settings = settings_default();
-    for (guint i = 0; run->assignments && i < run->assignments->len; i++)
-        if (!settings_assign(&settings, run->assignments->pdata[i], error))
-            return error_prefix(error, "--set");
+    if (!guest_flags_resolve(&run->flags, arguments, &settings, &options, error)) return false;
     options.cpus = (unsigned)run->cpus;
-    options.stack_bytes = settings.stack_bytes;
     run->memory = memory_create(settings.memory_limit, error);
     if (!run->memory) return false;
     run->emulation = emulation_create(run->memory, options.cpus);
@@ -80,8 +75,8 @@ static int conclude(const struct run *run, const char *program) {
         guest_print_ending(program, ending, place);
     }
     if (!run->flags.quiet)
-        command_say("%s %s instructions", ending ? "emulated" : "stopped after",
-                    number_grouped(run->emulation->instructions).text);
+        command_say("%s %s", ending ? "emulated" : "stopped after",
+                    text_count((double)run->emulation->instructions, "instruction").text);
     if (ending) return ending->status;
     return stop_signal() ? STATUS_SIGNAL + stop_signal() : 0;
 }
@@ -91,7 +86,6 @@ static void clear(struct run *run) {
     emulation_destroy(run->emulation);
     if (run->memory) memory_destroy(run->memory);
     g_array_unref(run->code);
-    if (run->assignments) g_ptr_array_unref(run->assignments);
     guest_flags_clear(&run->flags);
 }
 
@@ -101,9 +95,8 @@ static int emulate_main(const struct command *command, char **words) {
     const struct command_option options[] = {
         GUEST_FLAG_OPTIONS(run.flags),
         {"cores", .argument = "N", .count = &run.cpus, .min = 1, .max = GUEST_MAX_CPUS,
-         .help = "cores for the program's threads (default 1)"},
-        {"set", .argument = "KEY=VALUE", .list = &run.assignments,
-         .help = "change guest.stack or memory.limit; other settings have no effect here"},
+         .help = "cores for the program's threads (default: 1)"},
+        GUEST_SETTING_OPTIONS_WITHOUT_CORE(run.flags),
         {0},
     };
     int status = 0;
@@ -121,11 +114,11 @@ const struct command cmd_emulate = {
     .name = "emulate",
     .summary = "run a program on the functional emulator alone",
     .usage = "[OPTIONS] [--] PROGRAM [ARGS...]",
-    .description = "Runs a riscv64 program as `teasim run` would, but without the core: much\n"
+    .description = "Runs a riscv64 program as 'teasim run' would, but without the core: much\n"
                    "faster, and with no profile. Use it to see that a program works and how many\n"
                    "instructions it takes. The program's clock gains one cycle an instruction.",
     .example = "teasim emulate --strace ./a.out\nteasim emulate -L trixie gzip -k notes.txt",
-    .operand = "a program",
+    .operand = "the program to run",
     .min_operands = 1,
     .runs_program = true,
     .main = emulate_main,

@@ -33,12 +33,11 @@ static int export_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
+    g_auto(View) view = {0};
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
 
     struct error error;
-    g_auto(View) view = {0};
     if (!check_request(format, output, flags.source, &error) ||
-        !view_open(&view, words[0], &flags, &error) ||
         !view_write_file(&view, output, writers[format], &error))
         return command_fail(command, &error);
     view_say_notes(&view);

@@ -10,15 +10,12 @@ static int fold_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
+    g_auto(View) view = {0};
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
 
     struct error error;
-    g_auto(View) view = {0};
-    if (!view_open(&view, words[0], &flags, &error) ||
-        !fold_print(&view.terminal, flags.format, &view.scope, &error)) {
+    if (!fold_print(&view.terminal, flags.format, &view.scope, &error))
         return command_fail(command, &error);
-    }
-    if (flags.format == TABLE_CSV) view_say_notes(&view);
     return 0;
 }
 

@@ -21,14 +21,12 @@ static int html_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
+    g_auto(View) view = {0};
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
 
     struct error error;
     g_autofree char *path = output ? g_strdup(output) : default_output(words[0]);
-    g_auto(View) view = {0};
-    if (!view_open(&view, words[0], &flags, &error) ||
-        !view_write_file(&view, path, page_write, &error))
-        return command_fail(command, &error);
+    if (!view_write_file(&view, path, page_write, &error)) return command_fail(command, &error);
     if (!output) command_say("wrote %s", path);
     return 0;
 }

@@ -1,10 +1,10 @@
 /* teasim ilp: runs a program on the ideal machine. */
-#include "base/number.h"
 #include "cli/guest_options.h"
 #include "cli/output_file.h"
 #include "cli/symbol_options.h"
 #include "cli/view_options.h"
 #include "sim/ideal/ideal_run.h"
+#include "tea/format/text.h"
 #include "tea/ilp/ilp.h"
 
 #include <string.h>
@@ -67,11 +67,12 @@ static void forget_thread(void *context, unsigned thread) {
 static bool load(struct ilp *ilp, struct error *error) {
     struct ilp_flags *flags = &ilp->flags;
     struct guest_options options;
+    struct settings settings = settings_default();
     struct symbols_options symbols = {.sysroot = flags->guest.sysroot};
-    if (!guest_flags_resolve(&flags->guest, ilp->arguments, &options, error) ||
+    if (!guest_flags_resolve(&flags->guest, ilp->arguments, &settings, &options, error) ||
         !symbol_flags_resolve(&flags->symbols, &symbols, error))
         return false;
-    ilp->memory = memory_create(MEMORY_DEFAULT_LIMIT, error);
+    ilp->memory = memory_create(settings.memory_limit, error);
     if (!ilp->memory) return false;
 
     ilp->code = code_create(&symbols, NULL);
@@ -135,6 +136,10 @@ static bool check_output(struct ilp *ilp, const char *option, const char *path,
         return error_set(error, "%s %s would overwrite the program", option, path);
     if (ilp->flags.profile && is_same_file(path, ilp->flags.profile))
         return error_set(error, "%s %s would overwrite the profile", option, path);
+    const GPtrArray *configs = ilp->flags.guest.configs;
+    for (unsigned i = 0; configs && i < configs->len; i++)
+        if (is_same_file(path, configs->pdata[i]))
+            return error_set(error, "%s %s would overwrite the --config file", option, path);
     return output_file_check(path, error);
 }
 
@@ -172,8 +177,8 @@ static void print_notes(const struct ilp *ilp, const struct ideal_schedule *sche
     guest_print_notices(ilp->guest);
     if (schedule->instructions) return;
     if (ilp->emulation->instructions <= flags->skip)
-        command_say("nothing was measured: the run ended after %s instructions, within --skip",
-                    number_grouped(ilp->emulation->instructions).text);
+        command_say("nothing was measured: the run ended after %s, within --skip",
+                    text_count((double)ilp->emulation->instructions, "instruction").text);
     else if (flags->roi)
         command_say("nothing was measured: %s was never called; it may have been inlined",
                     flags->roi);
@@ -264,6 +269,7 @@ static int ilp_main(const struct command *command, char **words) {
          .max = IDEAL_MAX_GRAPH, .help = "how many those are (default: 100)"},
         SYMBOL_FLAG_OPTIONS(flags->symbols),
         GUEST_FLAG_OPTIONS(flags->guest),
+        GUEST_SETTING_OPTIONS_WITHOUT_CORE(flags->guest),
         {0},
     };
     int status = 0;

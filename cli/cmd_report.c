@@ -22,12 +22,9 @@ static int report_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
-
-    struct error error;
     g_auto(View) view = {0};
-    if (!view_open(&view, words[0], &flags, &error)) return command_fail(command, &error);
-    if (flags.format == TABLE_CSV) view_say_notes(&view);
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
+
     struct breakdown_query query = {.by = by, .sampler = view.sampler, .inclusive = inclusive};
     report_print(&view.terminal, flags.format, &view.scope, query, view_top(&flags, SCREENFUL));
     return 0;

@@ -1,6 +1,7 @@
 /* teasim run: profiles a program on the RTL core. */
 #include "cli/progress.h"
 #include "cli/run_options.h"
+#include "tea/format/text.h"
 #include "tea/views/closing.h"
 #include "tea/views/kanata.h"
 
@@ -69,19 +70,20 @@ static void simulate(struct run *run) {
 static void explain_gaps(const struct run *run, struct machine_status status) {
     const struct profiler_options *options = &run->options.profiler;
     const struct machine_options *machine = &options->machine;
+    const struct count_text instructions = text_count((double)status.instructions, "instruction");
     if (options->skip && status.instructions <= options->skip)
-        command_say("the profile is empty: the run ended after %s instructions, within --skip",
-                    number_grouped(status.instructions).text);
+        command_say("the profile is empty: the run ended after %s, within --skip",
+                    instructions.text);
     else if (options->roi && status.windows == 0)
         command_say("the profile is empty: %s was never called; it may have been inlined",
                     options->roi);
     else if (options->sampled && status.windows < FEWEST_WINDOWS)
-        command_say("only %s windows fit in %s instructions, too few for a good estimate; lower "
+        command_say("only %s fit in %s, too few for a good estimate; lower "
                     "sample.period, or run without --sampled",
-                    number_grouped(status.windows).text, number_grouped(status.instructions).text);
+                    text_count((double)status.windows, "window").text, instructions.text);
     if (machine->wave_from >= status.cycles && machine->wave_from > 0)
-        command_say("the run ended after %s cycles, before --window",
-                    number_grouped(status.cycles).text);
+        command_say("the run ended after %s, before --window",
+                    text_count((double)status.cycles, "cycle").text);
 }
 
 static void print_ending(const struct run *run, const struct guest_ending *ending) {

@@ -10,12 +10,8 @@ static int stat_main(const struct command *command, char **words) {
         {0},
     };
     int status = 0;
-    if (!command_parse(command, options, words, &status)) return status;
-
-    struct error error;
     g_auto(View) view = {0};
-    if (!view_open(&view, words[0], &flags, &error)) return command_fail(command, &error);
-    if (flags.format == TABLE_CSV) view_say_notes(&view);
+    if (!view_start(&view, &flags, command, options, words, &status)) return status;
     stat_print(&view.terminal, flags.format, &view.scope);
     return 0;
 }

@@ -69,7 +69,7 @@ static int sweep_main(const struct command *command, char **words) {
         {"jobs", 'j', "N", .count = &jobs, .min = 1, .max = PLAN_MAX_RUNS,
          .help = "run N at a time (default: one for each processor; on Slurm, no limit)"},
         {"slurm", .flag = &slurm, .help = "run as Slurm job arrays"},
-        {"format", .choice = &format, .choices = (const char *[]){"text", "csv", "json", NULL},
+        {"format", .choice = &format, .choices = TABLE_FORMAT_NAMES,
          .help = "of the table (default: text)"},
         {"quiet", 'q', .flag = &quiet, .help = "write nothing on stderr but errors"},
         {0},
@@ -96,7 +96,7 @@ const struct command cmd_sweep = {
     .summary = "run programs at every combination of settings, into one table",
     .usage = "FILE [OPTIONS]",
     .description = "Runs each program of FILE at each combination of its settings, in a folder of\n"
-                   "its own under `out`. Runs that are up to date are kept. FILE reads like this:\n"
+                   "its own under 'out'. Runs that are up to date are kept. FILE reads like this:\n"
                    "\n"
                    "  [sweep]\n"
                    "  out = results\n"

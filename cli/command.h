@@ -24,7 +24,7 @@ struct command {
     const char *usage;       /* what follows the name, such as "FILE [FUNCTION] [OPTIONS]" */
     const char *description; /* sentences, broken into lines of up to 80 columns */
     const char *example;     /* one command a line */
-    const char *operand;     /* what the first operand is, for "missing ...": "a profile" */
+    const char *operand;     /* what it must be given, for "missing ...": "a profile" */
     int min_operands, max_operands;
     /* Options end at the first operand, any number of operands may follow, and teasim's own
      * failures give STATUS_FAILED to 127 in place of STATUS_BAD_INPUT. */

@@ -7,10 +7,23 @@
 #include <sys/stat.h>
 #include <time.h>
 
-bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct guest_options *options,
-                         struct error *error) {
-    *options = (struct guest_options){
-        .arguments = (const char *const *)arguments, .sysroot = flags->sysroot, .cpus = 1};
+static bool read_settings(const struct guest_flags *flags, struct settings *settings,
+                          struct error *error) {
+    for (unsigned i = 0; flags->configs && i < flags->configs->len; i++)
+        if (!settings_read_file(settings, flags->configs->pdata[i], error)) return false;
+    for (unsigned i = 0; flags->assignments && i < flags->assignments->len; i++)
+        if (!settings_assign(settings, flags->assignments->pdata[i], error))
+            return error_prefix(error, "--set");
+    return true;
+}
+
+bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct settings *settings,
+                         struct guest_options *options, struct error *error) {
+    if (!read_settings(flags, settings, error)) return false;
+    *options = (struct guest_options){.arguments = (const char *const *)arguments,
+                                      .sysroot = flags->sysroot,
+                                      .cpus = 1,
+                                      .stack_bytes = settings->stack_bytes};
     if (flags->sysroot && !g_file_test(flags->sysroot, G_FILE_TEST_IS_DIR))
         return error_set(error, "-L: %s is not a directory", flags->sysroot);
     if (!flags->environment) return true;
@@ -27,6 +40,8 @@ bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct gue
 
 void guest_flags_clear(struct guest_flags *flags) {
     g_clear_pointer(&flags->environment, g_ptr_array_unref);
+    g_clear_pointer(&flags->configs, g_ptr_array_unref);
+    g_clear_pointer(&flags->assignments, g_ptr_array_unref);
 }
 
 void guest_print_system_call(void *context G_GNUC_UNUSED, const char *line) {

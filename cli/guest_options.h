@@ -4,11 +4,13 @@
 
 #include "cli/command.h"
 #include "sim/linux/guest.h"
+#include "sim/settings/settings.h"
 
 /* Starts as zeros. */
 struct guest_flags {
     const char *sysroot;
     GPtrArray *environment;
+    GPtrArray *configs, *assignments;
     uint64_t max_instructions; /* 0 is no limit */
     bool strace, quiet;
 };
@@ -24,11 +26,19 @@ struct guest_flags {
      .help = "stop after N instructions"},                                                         \
     {"strace", .flag = &(flags).strace, .help = "log system calls"},                               \
     {"quiet", 'q', .flag = &(flags).quiet, .help = "write nothing on stderr but errors"}
+#define GUEST_SETTING_OPTIONS(flags, which)                                                        \
+    {"set", .argument = "KEY=VALUE", .list = &(flags).assignments,                                 \
+     .help = "change a setting, " which " (repeatable)"},                                          \
+    {"config", .argument = "FILE", .list = &(flags).configs,                                       \
+     .help = "an INI file of settings, which --set overrides (repeatable)"}
+#define GUEST_SETTING_OPTIONS_WITHOUT_CORE(flags)                                                  \
+    GUEST_SETTING_OPTIONS(flags, "of which only guest.stack and memory.limit matter here")
 /* clang-format on */
 
-/* The options of a guest with one CPU, which borrow from `flags` and `arguments`. */
-bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct guest_options *options,
-                         struct error *error);
+/* Changes `settings` as the flags say, and gives the options of a guest with one CPU, which borrow
+ * from `flags` and `arguments`. */
+bool guest_flags_resolve(struct guest_flags *flags, char **arguments, struct settings *settings,
+                         struct guest_options *options, struct error *error);
 void guest_flags_clear(struct guest_flags *flags);
 
 /* A guest_observer's `system_call`, for --strace. */

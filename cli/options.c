@@ -110,9 +110,8 @@ static bool read_short(struct parser *parser, const char *word) {
 
 static bool check_operands(const struct command *command, char **operands, struct error *error) {
     const int count = (int)g_strv_length(operands);
-    if (count == 0 && command->min_operands > 0 && command->operand)
-        return error_set(error, "missing %s", command->operand);
-    if (count < command->min_operands) return error_set(error, "too few arguments");
+    if (count < command->min_operands)
+        return error_set(error, "%s %s", count ? "needs" : "missing", command->operand);
     if (!command->runs_program && count > command->max_operands)
         return error_set(error, "unexpected argument '%s'", operands[command->max_operands]);
     return true;

@@ -4,16 +4,14 @@
 
 #include <string.h>
 
+enum { MOST_CELLS = 100000000 };
+
 /* The options that need more than storing. */
 struct raw_options {
     const char *core, *periods, *window;
-    uint64_t cores;
-    GPtrArray *configs, *assignments, *co_runners;
+    uint64_t cores, max_cells;
+    GPtrArray *co_runners;
 };
-
-static unsigned length_of(const GPtrArray *list) {
-    return list ? list->len : 0;
-}
 
 static bool read_periods(const char *text, struct recorder_options *recorder, struct error *error) {
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
@@ -42,26 +40,14 @@ static bool read_window(const char *text, struct machine_options *machine, struc
     return machine->wave_from < machine->wave_to || error_set(error, "'%s' holds no cycle", text);
 }
 
-static bool read_settings(const struct raw_options *raw, struct run_options *options,
-                          struct error *error) {
-    struct settings *settings = &options->profiler.machine.settings;
-    for (unsigned i = 0; i < length_of(raw->configs); i++)
-        if (!settings_read_file(settings, raw->configs->pdata[i], error) ||
-            !run_options_protect(options, raw->configs->pdata[i], "the --config file", error))
-            return false;
-    for (unsigned i = 0; i < length_of(raw->assignments); i++)
-        if (!settings_assign(settings, raw->assignments->pdata[i], error))
-            return error_prefix(error, "--set");
-    return true;
-}
-
 static bool read_programs(const struct raw_options *raw, char **arguments,
                           struct run_options *options, struct error *error) {
-    const unsigned co_runners = length_of(raw->co_runners);
+    const unsigned co_runners = raw->co_runners ? raw->co_runners->len : 0;
     if (raw->cores + co_runners > MACHINE_MAX_CORES)
         return error_set(error, "--cores and --with ask for %u cores together, and the limit is %d",
                          (unsigned)raw->cores + co_runners, MACHINE_MAX_CORES);
-    if (!guest_flags_resolve(&options->guest, arguments, &options->programs[0], error))
+    if (!guest_flags_resolve(&options->guest, arguments, &options->profiler.machine.settings,
+                             &options->programs[0], error))
         return false;
     for (unsigned i = 0; i < co_runners; i++) {
         const char *line = raw->co_runners->pdata[i];
@@ -98,6 +84,10 @@ static bool check_outputs(const struct run_options *options, struct error *error
     if (name_one_file(options->output, options->pipeview) || name_one_file(options->output, wave) ||
         name_one_file(options->pipeview, wave))
         return error_set(error, "-o, --pipeview and --wave must name different files");
+    const GPtrArray *configs = options->guest.configs;
+    for (unsigned i = 0; configs && i < configs->len; i++)
+        if (!run_options_protect(options, configs->pdata[i], "the --config file", error))
+            return false;
     return profile_check_writable(options->output, error);
 }
 
@@ -106,12 +96,13 @@ static bool interpret(const struct raw_options *raw, char **arguments, struct ru
     struct machine_options *machine = &options->profiler.machine;
     const bool traced = options->pipeview || machine->wave_path;
     machine->wave_to = UINT64_MAX;
+    options->profiler.recorder.max_cells = raw->max_cells;
     if (raw->window && !traced) return error_set(error, "--window needs --pipeview or --wave");
     if (raw->window && !read_window(raw->window, machine, error))
         return error_prefix(error, "--window");
     if (raw->periods && !read_periods(raw->periods, &options->profiler.recorder, error))
         return error_prefix(error, "--period");
-    if (!read_settings(raw, options, error) || !read_programs(raw, arguments, options, error) ||
+    if (!read_programs(raw, arguments, options, error) ||
         !symbol_flags_resolve(&options->symbols, &options->profiler.recorder.symbols, error) ||
         !check_outputs(options, error))
         return false;
@@ -144,10 +135,7 @@ static bool parse(const struct command *command, char **words, struct raw_option
          .help = "mark its calls as instances for 'teasim fold'"},
         {"core", .argument = "NAME", .text = &raw->core,
          .help = "the core's preset; 'teasim cores' lists them"},
-        {"set", .argument = "KEY=VALUE", .list = &raw->assignments,
-         .help = "change a setting, such as llc.size=1MiB or core.rob=64 (repeatable)"},
-        {"config", .argument = "FILE", .list = &raw->configs,
-         .help = "an INI file of settings, which --set overrides"},
+        GUEST_SETTING_OPTIONS(options->guest, "such as llc.size=1MiB or core.rob=64"),
         {"cores", .argument = "N", .count = &raw->cores, .min = 1, .max = MACHINE_MAX_CORES,
          .help = "cores for the program's threads (default: 1)"},
         {"with", .argument = "'PROGRAM ARGS'", .list = &raw->co_runners,
@@ -158,6 +146,8 @@ static bool parse(const struct command *command, char **words, struct raw_option
          .help = "write the first core's signals as FST waves"},
         {"window", .argument = "FROM:TO", .text = &raw->window,
          .help = "the cycles for those two (default: all)"},
+        {"path-cells", .argument = "N", .count = &raw->max_cells, .min = 1000, .max = MOST_CELLS,
+         .help = "cut cold call paths short beyond N cells (default: 500k)"},
         SYMBOL_FLAG_OPTIONS(options->symbols),
         {0},
     };
@@ -175,8 +165,6 @@ bool run_options_parse(const struct command *command, char **words, struct run_o
         *status = command_fail(command, &error);
         good = false;
     }
-    g_clear_pointer(&raw.configs, g_ptr_array_unref);
-    g_clear_pointer(&raw.assignments, g_ptr_array_unref);
     g_clear_pointer(&raw.co_runners, g_ptr_array_unref);
     return good;
 }

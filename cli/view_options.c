@@ -37,6 +37,18 @@ bool view_open(struct view *view, const char *path, const struct view_flags *fla
     return (view->sampler && scope_check(&view->scope, error)) || error_prefix(error, "%s", path);
 }
 
+bool view_start(struct view *view, const struct view_flags *flags, const struct command *command,
+                const struct command_option *options, char **words, int *status) {
+    if (!command_parse(command, options, words, status)) return false;
+    struct error error;
+    if (!view_open(view, words[0], flags, &error)) {
+        *status = command_fail(command, &error);
+        return false;
+    }
+    if (flags->format == TABLE_CSV) view_say_notes(view);
+    return true;
+}
+
 void view_close(struct view *view) {
     g_clear_pointer(&view->profile, profile_free);
 }

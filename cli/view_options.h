@@ -66,6 +66,11 @@ bool view_open(struct view *view, const char *path, const struct view_flags *fla
                struct error *error);
 void view_close(struct view *view);
 
+/* Parses the words against `options`, which point into `flags`, and opens the profile that comes
+ * first. Returns false if the command is to return `*status` at once, as command_parse() does. */
+bool view_start(struct view *view, const struct view_flags *flags, const struct command *command,
+                const struct command_option *options, char **words, int *status);
+
 typedef struct view View;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_close)
 

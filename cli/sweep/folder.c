@@ -95,6 +95,11 @@ static void add_path(struct recipe *recipe, const char *written) {
     add_word(recipe, path, written, path);
 }
 
+/* A bare name that is not beside the sweep file is left for `teasim run` to find in the sysroot. */
+static const char *program_word(const char *written, const char *path) {
+    return strchr(written, '/') || g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : written;
+}
+
 static void add_co_runner(struct recipe *recipe, const char *written) {
     g_auto(GStrv) words = NULL;
     if (!g_shell_parse_argv(written, NULL, &words, NULL)) {
@@ -103,7 +108,7 @@ static void add_co_runner(struct recipe *recipe, const char *written) {
     }
     g_autofree char *program = plan_path(recipe->folders->plan, words[0]);
     for (char **word = words; *word; word++) {
-        char *quoted = g_shell_quote(word == words ? program : *word);
+        char *quoted = g_shell_quote(word == words ? program_word(*word, program) : *word);
         g_free(*word);
         *word = quoted;
     }
@@ -166,7 +171,9 @@ static struct recipe recipe_for(struct folders *folders, const struct plan_run *
     for (size_t i = 0; i < plan->axis_count; i++)
         add_setting(&recipe, &plan->axes[i], run->values[i]);
     g_string_append(recipe.command, " -o " FOLDER_PROFILE " --");
-    add_path(&recipe, run->program->words[0]);
+    const char *program = run->program->words[0];
+    g_autofree char *path = plan_path(plan, program);
+    add_word(&recipe, program_word(program, path), program, path);
     for (char **word = run->program->words + 1; *word; word++) add_argument(&recipe, *word);
     g_string_append(recipe.command, " <");
     add_path(&recipe, run->program->input ? run->program->input : "/dev/null");

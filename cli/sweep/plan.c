@@ -60,6 +60,20 @@ static char *cut_input(char *command) {
     return g_strdup(after[0]);
 }
 
+/* No shell runs the command, so these would reach the program as arguments. */
+static bool refuse_shell_operators(const char *command, struct error *error) {
+    for (const char *at = command; (at = strpbrk(at, "<>|&")); at++) {
+        g_autofree char *before = g_strndup(command, at - command);
+        if (g_shell_parse_argv(before, NULL, NULL, NULL)) /* it is neither quoted nor escaped */
+            return error_set(
+                error,
+                "no shell reads the '%c' here: quote it if it is the program's. Output "
+                "goes to a file in the run's folder, and input may be a final < FILE",
+                *at);
+    }
+    return true;
+}
+
 static bool add_program(struct plan *plan, const char *name, const char *value,
                         struct error *error) {
     if (!g_ascii_isalnum(*name) || name[strspn(name, NAME_CHARACTERS)])
@@ -75,7 +89,7 @@ static bool add_program(struct plan *plan, const char *name, const char *value,
     plan->programs = g_renew(struct plan_program, plan->programs, plan->program_count + 1);
     struct plan_program *program = &plan->programs[plan->program_count++];
     *program = (struct plan_program){.name = g_strdup(name), .input = cut_input(command)};
-    return split_words(command, &program->words, error) &&
+    return split_words(command, &program->words, error) && refuse_shell_operators(command, error) &&
            (program->words[0] || error_set(error, "'%s' has no program", name));
 }
 

@@ -8,7 +8,11 @@ from matplotlib.figure import Figure
 # Paul Tol's "muted" colours, which stay distinct to colour-blind readers.
 PALETTE = ["#332288", "#cc6677", "#44aa99", "#ddcc77", "#88ccee", "#aa4499", "#117733", "#999933",
            "#882255"]
-NEUTRAL = {"Base": "#bbbbbb", "other": "#555555"}
+# A signature has one colour in every plot. Those that are not here go together as "other".
+SIGNATURE_COLOURS = {
+    "Base": "#bbbbbb", "DR-L1": "#88ccee", "DR-SQ": "#117733", "FL-MB": "#aa4499",
+    "FL-EX": "#332288", "ST-L1": "#ddcc77", "ST-L1+ST-LLC": "#cc6677",
+    "ST-L1+ST-TLB+ST-LLC": "#882255", "other": "#555555"}
 
 matplotlib.rcParams.update({
     "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
@@ -37,18 +41,14 @@ def legend(axes: Any, reverse: bool = False) -> None:
 def stacked_bars(axes: Any, positions: Sequence[object],
                  stacks: Sequence[Mapping[str, float]]) -> None:
     """Draws cycle stacks. Signatures that are small in all of them go together as "other"."""
-    peaks: dict[str, float] = {}
-    for stack in stacks:
-        for signature, cycles in stack.items():
-            peaks[signature] = max(peaks.get(signature, 0), cycles / sum(stack.values()))
-    ranked = sorted(peaks.keys() - {"Base"}, key=lambda signature: -peaks[signature])
-    shown = sorted(signature for signature in ranked[:len(PALETTE)] if peaks[signature] > 0.02)
-    colours = dict(zip(shown, PALETTE)) | NEUTRAL
+    shown = [signature for signature in SIGNATURE_COLOURS
+             if any(stack.get(signature, 0) > 0.02 * sum(stack.values()) for stack in stacks)]
 
     bottoms = [0.0] * len(stacks)
-    for signature in ["Base", *shown, "other"]:
+    for signature in [*shown, "other"]:
         heights = [sum(stack.values()) - bottom if signature == "other" else stack.get(signature, 0)
                    for stack, bottom in zip(stacks, bottoms)]
-        axes.bar(positions, heights, bottom=bottoms, label=signature, color=colours[signature])
+        axes.bar(positions, heights, bottom=bottoms, label=signature,
+                 color=SIGNATURE_COLOURS[signature])
         bottoms = [bottom + height for bottom, height in zip(bottoms, heights)]
     legend(axes, reverse=True)

@@ -123,13 +123,10 @@ static bool parse_value(const struct setting *setting, const char *text, uint64_
         [RATE] = parse_rate,
         [SWITCH] = parse_switch,
     };
-    g_autofree char *trimmed = g_strstrip(g_strdup(text));
-    const size_t length = strlen(trimmed);
-    const bool quoted = length >= 2 && strchr("\"'", *trimmed) && trimmed[length - 1] == *trimmed;
-    if (quoted) trimmed[length - 1] = '\0';
-    if (!parsers[setting->kind](trimmed + quoted, value, error)) return false;
+    g_autofree char *bare = ini_unquote(text);
+    if (!parsers[setting->kind](bare, value, error)) return false;
     if (*value >= setting->min && *value <= setting->max) return true;
-    return error_set(error, "%s is not between %s and %s", trimmed + quoted,
+    return error_set(error, "%s is not between %s and %s", bare,
                      format_value(setting->kind, setting->min).text,
                      format_value(setting->kind, setting->max).text);
 }

@@ -91,7 +91,7 @@ static const struct rule RULES[] = {
 
 const struct advice ADVICE_START_UP = {
     "start-up",
-    "The program spends most of its time starting: loading libraries and running constructors.",
+    "The program spends much of its time starting: loading libraries and running constructors.",
     "Give it more work, profile with --roi main, or link it with -static if it is dynamic."};
 
 const struct advice ADVICE_IDLE = {
@@ -99,6 +99,10 @@ const struct advice ADVICE_IDLE = {
     "Cores have no thread to run: the threads are too few, asleep or waiting for each other.",
     "Start a thread for each core, balance their work, or sleep and hold locks for less time. "
     "--thread ID leaves the idle cycles out."};
+
+const struct advice ADVICE_LIBRARY = {
+    "library", "No event: the call has a lot to do, in a library or in code built without -g.",
+    "Call it less often or on less data, keep its results, or use something cheaper."};
 
 static bool applies(const struct rule *rule, const char *text, unsigned signature,
                     double cycles_each) {

@@ -2,12 +2,13 @@
 
 #include "tea/analysis/breakdown.h"
 #include "tea/analysis/conflicts.h"
+#include "tea/analysis/library_calls.h"
 #include "tea/analysis/place.h"
 
 #include <math.h>
 
 enum { MOST_COSTS = 3, NAME_WIDTH = 40 };
-static const double LEAST_COST = 0.05, LEAST_IDLE = 0.2, LEAST_START_UP = 0.5;
+static const double LEAST_COST = 0.05, LEAST_IDLE = 0.2, LEAST_START_UP = 1.0 / 3;
 
 static void clear_finding(void *data) {
     struct finding *finding = data;
@@ -59,7 +60,8 @@ static void add_overhead(GArray *findings, const struct advice *advice, const ch
     g_array_append_val(findings, finding);
 }
 
-/* If start-up dominates, marks as `explained` the instructions that mostly run in it. */
+/* If start-up is large, marks as `explained` the instructions that mostly run in it, but for the
+ * user's own constructors. */
 static void add_start_up(GArray *findings, const struct breakdown *instructions, bool *explained) {
     const struct scope *scope = instructions->scope;
     g_autofree double *cycles = g_new0(double, scope->profile->instruction_count);
@@ -67,12 +69,13 @@ static void add_start_up(GArray *findings, const struct breakdown *instructions,
     if (share < LEAST_START_UP) return;
     add_overhead(findings, &ADVICE_START_UP, "in start-up, before main", share);
     for (size_t i = 0; i < scope->profile->instruction_count; i++)
-        explained[i] = 2 * cycles[i] > instructions->entries[i].stack.cycles;
+        explained[i] |= 2 * cycles[i] > instructions->entries[i].stack.cycles &&
+                        !place_is_users(scope->profile, i);
 }
 
 /* Places */
 
-/* The innermost call with a source line above an instruction's costliest row, or PROFILE_NONE. */
+/* The innermost of the user's calls above an instruction's costliest row, or PROFILE_NONE. */
 static uint32_t usual_caller(const struct scope *scope, uint32_t instruction) {
     const struct profile *profile = scope->profile;
     const struct profile_sampler *golden = &profile->samplers[0];
@@ -84,9 +87,13 @@ static uint32_t usual_caller(const struct scope *scope, uint32_t instruction) {
             costliest = *row;
     }
     for (uint32_t path = costliest.path; path != PROFILE_NONE; path = profile->paths[path].parent)
-        if (profile->instructions[profile->paths[path].call].location != PROFILE_NONE)
-            return profile->paths[path].call;
+        if (place_is_users(profile, profile->paths[path].call)) return profile->paths[path].call;
     return PROFILE_NONE;
+}
+
+static char *describe_call(const struct profile *profile, const char *callee, uint32_t call) {
+    g_autofree char *caller = place_describe(profile, call);
+    return g_strdup_printf("in %s, called from %s", callee, caller);
 }
 
 static char *describe(const struct scope *scope, uint32_t instruction, enum grouping by) {
@@ -96,10 +103,10 @@ static char *describe(const struct scope *scope, uint32_t instruction, enum grou
     g_autofree char *place = has_line && by == BY_LINE
                                  ? place_describe(profile, instruction)
                                  : place_short_name(function->name, NAME_WIDTH);
-    uint32_t caller = has_line ? PROFILE_NONE : usual_caller(scope, instruction);
-    if (caller == PROFILE_NONE) return g_strconcat("in ", place, NULL);
-    g_autofree char *call = place_describe(profile, caller);
-    return g_strdup_printf("in %s, called from %s", place, call);
+    uint32_t call =
+        place_is_users(profile, instruction) ? PROFILE_NONE : usual_caller(scope, instruction);
+    return call == PROFILE_NONE ? g_strconcat("in ", place, NULL)
+                                : describe_call(profile, place, call);
 }
 
 static char *quote(const struct profile *profile, uint32_t instruction) {
@@ -146,6 +153,7 @@ struct cost {
     double cycles;
     const struct entry *place;
     unsigned cause;
+    const struct library_call *call; /* or else that, in place of the two above */
 };
 
 static double own_cycles(const struct entry *entry, unsigned cause) {
@@ -157,28 +165,44 @@ static double own_cycles(const struct entry *entry, unsigned cause) {
     return cycles > 0 ? cycles * fmax(0, 1 - entry_contention(entry) / memory) : 0;
 }
 
-static void rank_costs(const struct breakdown *places, const bool *explained,
-                       struct cost costs[MOST_COSTS]) {
+/* Keeps the largest, in order. */
+static void offer_cost(struct cost costs[MOST_COSTS], struct cost cost) {
+    for (unsigned rank = 0; rank < MOST_COSTS; rank++) {
+        if (cost.cycles <= costs[rank].cycles) continue;
+        struct cost displaced = costs[rank];
+        costs[rank] = cost;
+        cost = displaced;
+    }
+}
+
+static void offer_places(struct cost costs[MOST_COSTS], const struct breakdown *places,
+                         const bool *explained, const bool *in_library_call) {
     for (size_t i = 0; i < places->ranked_count; i++) {
         const struct entry *place = places->ranked[i];
         if (place->stack.cycles <= costs[MOST_COSTS - 1].cycles) break;
         if (explained[place->instruction] ||
             place_is_idle(places->scope->profile, place->instruction))
             continue;
-        for (unsigned cause = 0; cause < CAUSES; cause++) {
-            struct cost cost = {own_cycles(place, cause), place, cause};
-            for (unsigned rank = 0; rank < MOST_COSTS; rank++) {
-                if (cost.cycles <= costs[rank].cycles) continue;
-                struct cost displaced = costs[rank];
-                costs[rank] = cost;
-                cost = displaced;
-            }
-        }
+        for (unsigned cause = 0; cause < CAUSES; cause++)
+            if (cause != CAUSE_BASE || !in_library_call[place->instruction])
+                offer_cost(costs, (struct cost){own_cycles(place, cause), place, cause, NULL});
     }
 }
 
-static struct finding explain(const struct breakdown *places, const struct breakdown *instructions,
-                              struct cost cost) {
+static struct finding explain_call(const struct scope *scope, const struct library_call *call) {
+    const struct profile *profile = scope->profile;
+    g_autofree char *callee = place_short_name(profile->functions[call->callee].name, NAME_WIDTH);
+    return (struct finding){
+        .advice = &ADVICE_LIBRARY,
+        .share = scope_share(scope, call->cycles),
+        .place = describe_call(profile, callee, call->call),
+        .instruction = call->call,
+        .evidence = quote(profile, call->call),
+    };
+}
+
+static struct finding explain_place(const struct breakdown *places,
+                                    const struct breakdown *instructions, struct cost cost) {
     const struct scope *scope = places->scope;
     const struct profile *profile = scope->profile;
     const struct entry *worst = &instructions->entries[cost.place->instruction];
@@ -224,11 +248,19 @@ static bool add_costs(GArray *findings, const struct breakdown *instructions, co
                       enum grouping by) {
     const struct scope *scope = instructions->scope;
     g_auto(Breakdown) places = breakdown_of(scope, (struct breakdown_query){.by = by});
+    g_autofree bool *in_library_call = g_new0(bool, scope->profile->instruction_count);
+    g_autoptr(GArray) calls = library_calls_of(scope, explained, in_library_call);
     struct cost costs[MOST_COSTS] = {0};
-    rank_costs(&places, explained, costs);
+    for (unsigned i = 0; i < calls->len; i++) {
+        const struct library_call *call = &g_array_index(calls, struct library_call, i);
+        offer_cost(costs, (struct cost){call->cycles, .call = call});
+    }
+    offer_places(costs, &places, explained, in_library_call);
     unsigned rank = 0;
     for (; rank < MOST_COSTS && scope_share(scope, costs[rank].cycles) >= LEAST_COST; rank++) {
-        struct finding finding = explain(&places, instructions, costs[rank]);
+        struct finding finding = costs[rank].call
+                                     ? explain_call(scope, costs[rank].call)
+                                     : explain_place(&places, instructions, costs[rank]);
         if (is_redundant(findings, scope->profile, &finding)) {
             clear_finding(&finding);
         } else {
@@ -249,6 +281,8 @@ GArray *diagnosis_of(const struct scope *scope) {
     g_auto(Breakdown) instructions = breakdown_of(scope, (struct breakdown_query){0});
 
     g_autofree bool *explained = g_new0(bool, scope->profile->instruction_count);
+    for (size_t i = 0; i < scope->profile->instruction_count; i++)
+        explained[i] = place_is_in_dynamic_linker(scope->profile, i); /* no cure applies there */
     if (!scope->profile->run.roi[0]) add_start_up(findings, &instructions, explained);
     double idle = scope_share(scope, scope->idle_cycles);
     if (idle >= LEAST_IDLE) add_overhead(findings, &ADVICE_IDLE, "idle", idle);

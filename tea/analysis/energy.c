@@ -78,7 +78,8 @@ double energy_joules(const struct energy_table *table, uint64_t cycles,
 
 static bool parse_price(const char *key, const char *value, double *picojoules,
                         struct error *error) {
-    if (!number_parse_real(value, "pJ", picojoules, error)) return error_prefix(error, "%s", key);
+    g_autofree char *bare = ini_unquote(value);
+    if (!number_parse_real(bare, "pJ", picojoules, error)) return error_prefix(error, "%s", key);
     return (*picojoules >= 0 && *picojoules <= MAX_PICOJOULES) ||
            error_set(error, "%s: a price lies between 0 and %g pJ", key, MAX_PICOJOULES);
 }

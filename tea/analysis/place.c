@@ -8,14 +8,29 @@
 
 enum { NAME_IN_DESCRIPTION = 16 };
 
+static const char *object_of(const struct profile *profile, uint32_t instruction) {
+    return profile->objects[place_function(profile, instruction)->object].name;
+}
+
+static bool names_dynamic_linker(const char *name) {
+    return g_str_has_prefix(name, "ld-") && strstr(name, ".so");
+}
+
+/* The dynamic linker's real name fills a column. */
+static const char *short_object_name(const char *name) {
+    return names_dynamic_linker(name) ? "ld.so" : name;
+}
+
 bool place_is_idle(const struct profile *profile, uint32_t instruction) {
-    return strcmp(profile->objects[place_function(profile, instruction)->object].name, "[idle]") ==
-           0;
+    return strcmp(object_of(profile, instruction), "[idle]") == 0;
+}
+
+bool place_is_truncated(const struct profile *profile, uint32_t instruction) {
+    return strcmp(object_of(profile, instruction), "[truncated]") == 0;
 }
 
 bool place_is_in_dynamic_linker(const struct profile *profile, uint32_t instruction) {
-    const char *object = profile->objects[place_function(profile, instruction)->object].name;
-    return g_str_has_prefix(object, "ld-") && strstr(object, ".so");
+    return names_dynamic_linker(object_of(profile, instruction));
 }
 
 const char *place_text(const struct profile *profile, uint32_t instruction) {
@@ -43,6 +58,12 @@ uint32_t place_own_location(const struct profile *profile, uint32_t instruction)
     return at;
 }
 
+bool place_is_users(const struct profile *profile, uint32_t instruction) {
+    uint32_t own = place_own_location(profile, instruction);
+    return own != PROFILE_NONE &&
+           !is_system_header(profile->files[profile->locations[own].file].path);
+}
+
 const char *place_function_name(const struct profile *profile, uint32_t instruction,
                                 uint32_t location) {
     if (location != PROFILE_NONE && profile->locations[location].inlined[0])
@@ -63,7 +84,10 @@ char *place_line(const struct profile *profile, uint32_t location) {
 }
 
 char *place_short_name(const char *name, unsigned width) {
-    if (strlen(name) <= width || !strchr(name, '(')) return g_strdup(name);
+    const char *offset = strstr(name, "+0x");
+    if (offset && names_dynamic_linker(name))
+        return g_strconcat(short_object_name(name), offset, NULL);
+    if (strlen(name) <= width || !strpbrk(name, "(<")) return g_strdup(name);
     g_autofree char *stem = function_name_stem(name);
     if (!stem[0]) return g_strdup(name);
     return g_strconcat(stem, g_str_has_suffix(name, "@plt") ? "@plt" : "", NULL);
@@ -85,18 +109,24 @@ char *place_describe(const struct profile *profile, uint32_t instruction) {
     }
     const struct profile_function *function = place_function(profile, instruction);
     uint64_t address = profile->instructions[instruction].address;
-    if (!function->symbol[0] && place_is_in_dynamic_linker(profile, instruction))
-        return g_strdup_printf("ld.so+0x%" PRIx64, address); /* its real name fills a column */
     if (address == function->address) return g_steal_pointer(&name);
     if (!function->symbol[0])
-        return g_strdup_printf("%s+0x%" PRIx64, profile->objects[function->object].name, address);
+        return g_strdup_printf("%s+0x%" PRIx64, short_object_name(object_of(profile, instruction)),
+                               address);
     return g_strdup_printf("%s+0x%" PRIx64, name, address - function->address);
 }
 
+/* Debug information names an inlined function without its scopes, unless it has linkage. */
 static bool ran_inlined(const struct profile *profile, const char *wanted) {
+    g_autofree char *stem = function_name_stem(wanted);
+    const char *colon = strrchr(stem, ':');
     for (size_t i = 0; i < profile->location_count; i++) {
         const char *inlined = profile->locations[i].inlined;
-        if (inlined[0] && function_name_matches(wanted, inlined)) return true;
+        if (!inlined[0]) continue;
+        if (function_name_matches(wanted, inlined)) return true;
+        if (!colon) continue;
+        g_autofree char *inlined_stem = function_name_stem(inlined);
+        if (strcmp(inlined_stem, colon + 1) == 0) return true;
     }
     return false;
 }
@@ -106,7 +136,25 @@ static char *suggest_names(const struct profile *profile, const char *wanted) {
     for (size_t i = 0; i < profile->function_count; i++)
         if (profile->functions[i].symbol[0])
             function_name_offer(nearest, wanted, profile->functions[i].name);
+    if (nearest->len == 0) return g_strdup("; those that did have no symbols");
     return function_name_suggest(nearest);
+}
+
+/* Whether "0x107e0", "a.out+0x107e0" or "memset+0x48" lies in the function. */
+static bool holds_address(const struct profile *profile, const struct profile_function *function,
+                          const char *wanted) {
+    const char *digits = g_strrstr(wanted, "0x");
+    guint64 number;
+    if (!digits || (digits > wanted && digits[-1] != '+') ||
+        !g_ascii_string_to_unsigned(digits + 2, 16, 0, UINT64_MAX, &number, NULL))
+        return false;
+    const bool inside = number - function->address < function->size;
+    if (digits == wanted) return inside;
+    g_autofree char *base = g_strndup(wanted, digits - 1 - wanted);
+    const char *object = profile->objects[function->object].name;
+    if (inside && (strcmp(base, object) == 0 || strcmp(base, short_object_name(object)) == 0))
+        return true;
+    return number < function->size && function_name_matches(base, function->name);
 }
 
 bool *place_match_functions(const struct profile *profile, const char *wanted,
@@ -116,7 +164,8 @@ bool *place_match_functions(const struct profile *profile, const char *wanted,
     for (size_t i = 0; i < profile->function_count; i++) {
         const struct profile_function *function = &profile->functions[i];
         matches[i] = function_name_matches(wanted, function->name) ||
-                     (wanted[0] && strcmp(wanted, function->symbol) == 0);
+                     (wanted[0] && strcmp(wanted, function->symbol) == 0) ||
+                     holds_address(profile, function, wanted);
         any |= matches[i];
     }
     if (any) return g_steal_pointer(&matches);

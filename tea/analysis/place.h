@@ -11,7 +11,11 @@ static inline const struct profile_function *place_function(const struct profile
 
 /* Whether it is the stand-in for the cycles of a core with no thread. */
 bool place_is_idle(const struct profile *profile, uint32_t instruction);
+/* Whether it is the stand-in for the frames that a call path has lost. */
+bool place_is_truncated(const struct profile *profile, uint32_t instruction);
 bool place_is_in_dynamic_linker(const struct profile *profile, uint32_t instruction);
+/* Whether it has a source line outside the system headers, itself or through an inlined call. */
+bool place_is_users(const struct profile *profile, uint32_t instruction);
 
 /* Its disassembly, or words that say what the stand-in means. */
 const char *place_text(const struct profile *profile, uint32_t instruction);
@@ -36,14 +40,16 @@ char *place_line(const struct profile *profile, uint32_t location);
 /* "std::vector::size, stl_vector.h:988", for a location in an inlined function. */
 char *place_inlined(const struct profile *profile, uint32_t location);
 
-/* A C++ name longer than `width` without its parameters and template arguments. */
+/* A C++ name longer than `width` without its parameters and template arguments, and
+ * "ld.so+0xa0d2" for a nameless function of the dynamic linker. */
 char *place_short_name(const char *name, unsigned width);
 
 /* "fir, fir.c:12" by the user's own line, or else "memcpy+0x18". */
 char *place_describe(const struct profile *profile, uint32_t instruction);
 
-/* Which functions a user's FUNCTION means: a flag for each, to be freed with g_free(). Returns
- * NULL and fills `error`, with the nearest names, if none ran. */
+/* Which functions a user's FUNCTION means: a flag for each, to be freed with g_free(). It
+ * may also be an address in one, as the views show those. Returns NULL and fills `error`, with the
+ * nearest names, if none ran. */
 bool *place_match_functions(const struct profile *profile, const char *wanted, struct error *error);
 
 /* Whether a row's instruction, or any call that led to it, is in one of the flagged functions. */

@@ -1,7 +1,7 @@
 /* The recorder's life, and the sink through which it is fed. */
 #include "tea/attribute/recording.h"
 
-enum { DEFAULT_MAX_CELLS = 300000 };
+enum { DEFAULT_MAX_CELLS = 500000 };
 
 static struct recorder *recorder_of(struct sink *sink) {
     return (struct recorder *)sink;

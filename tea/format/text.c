@@ -147,3 +147,10 @@ struct number_text text_exact(double value) {
     if (value == trunc(value) && fabs(value) < 1e18) return formatted("%" PRId64, (int64_t)value);
     return formatted("%.15g", value);
 }
+
+struct count_text text_count(double count, const char *noun) {
+    struct count_text result;
+    g_snprintf(result.text, sizeof result.text, "%s %s%s", text_decimal(count, 0).text, noun,
+               round(count) == 1 ? "" : "s");
+    return result;
+}

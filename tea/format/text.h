@@ -36,4 +36,11 @@ struct number_text text_si(double value, const char *unit);
 /* For machines: every digit of a whole number, and 15 digits of any other. */
 struct number_text text_exact(double value);
 
+struct count_text {
+    char text[64];
+};
+
+/* Rounded and grouped, with a noun whose plural adds an s: "1 cycle", "1,200 cycles". */
+struct count_text text_count(double count, const char *noun);
+
 #endif

@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "tea/analysis/place.h"
 #include "tea/analysis/scope.h"
+#include "tea/format/text.h"
 #include "tea/ilp/functions.h"
 #include "tea/ilp/names.h"
 
@@ -212,19 +213,18 @@ static cJSON *json_summary(const struct ilp_report *report, uint64_t top) {
 
 static void print_summary(const struct terminal *terminal, const struct ilp_report *report) {
     const struct ideal_schedule *schedule = report->schedule;
-    terminal_heading(terminal, "%s: %s instructions in %s ideal cycles, ILP %.2f", report->program,
-                     number_grouped(schedule->instructions).text,
-                     number_grouped(schedule->cycles).text, overall_ilp(report));
+    terminal_heading(terminal, "%s: %s in %s, ILP %.2f", report->program,
+                     text_count((double)schedule->instructions, "instruction").text,
+                     text_count((double)schedule->cycles, "ideal cycle").text, overall_ilp(report));
     g_autoptr(GString) notes = g_string_new(report->core_latencies ? "The core's" : "Unit");
     if (report->window)
-        g_string_append_printf(notes, " latencies, and a window of %s instructions.",
-                               number_grouped(report->window).text);
+        g_string_append_printf(notes, " latencies, and a window of %s.",
+                               text_count((double)report->window, "instruction").text);
     else
         g_string_append(notes, " latencies, and no limit to the window.");
     if (report->roi)
-        g_string_append_printf(notes, " Region: %s, called %s time%s.", report->roi,
-                               number_grouped(schedule->region_calls).text,
-                               schedule->region_calls == 1 ? "" : "s");
+        g_string_append_printf(notes, " Region: %s, called %s.", report->roi,
+                               text_count((double)schedule->region_calls, "time").text);
     if (report->profile)
         g_string_append_printf(notes, " The profile's run had an IPC of %.2f.",
                                overall_ipc(report->profile));

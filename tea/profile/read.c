@@ -32,7 +32,7 @@ static bool check_header(const uint8_t *header, ssize_t size, struct error *erro
     if (size == 0) return error_set(error, "it is empty, not a teasim profile");
     if (memcmp(header, elf_magic, strlen(elf_magic)) == 0) {
         return error_set(error,
-                         "it is a program, not a profile; `teasim run` makes a profile of it");
+                         "it is a program, not a profile; 'teasim run' makes a profile of it");
     }
     if (size < HEADER_BYTES || memcmp(header, sqlite_magic, sizeof sqlite_magic) != 0) {
         return error_set(error, "it is not a teasim profile");

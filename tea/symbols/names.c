@@ -146,9 +146,17 @@ bool function_name_matches(const char *wanted, const char *name) {
     return false;
 }
 
+/* A name that holds the wanted one, scopes aside, is as near as a slip of two letters. */
+static size_t distance_from(const char *name, const char *wanted) {
+    const char *colon = strrchr(wanted, ':');
+    const char *unscoped = colon ? colon + 1 : wanted;
+    const size_t distance = name_distance(name, wanted);
+    return strlen(unscoped) > 2 && strstr(name, unscoped) ? MIN(distance, 2) : distance;
+}
+
 static int compare_distances(const void *left, const void *right, void *wanted) {
     const char *a = *(char *const *)left, *b = *(char *const *)right;
-    const size_t distance_a = name_distance(a, wanted), distance_b = name_distance(b, wanted);
+    const size_t distance_a = distance_from(a, wanted), distance_b = distance_from(b, wanted);
     if (distance_a == distance_b) return strcmp(a, b);
     return distance_a < distance_b ? -1 : 1;
 }

@@ -166,6 +166,11 @@ static void read_call_targets(struct symbol_table *table, const struct elf_file 
     }
 }
 
+/* The C library's BSD aliases of memcmp, strchr and strrchr. */
+static bool is_obsolete(const char *name) {
+    return g_strv_contains((const char *[]){"bcmp", "index", "rindex", NULL}, name);
+}
+
 /* Of aliases, users know "malloc" better than "__libc_malloc". */
 static int compare_marks(const void *left, const void *right) {
     const struct mark *a = left, *b = right;
@@ -175,6 +180,7 @@ static int compare_marks(const void *left, const void *right) {
     const size_t underscores_a = strspn(a->name, "_"), underscores_b = strspn(b->name, "_");
     if (underscores_a != underscores_b) return COMPARE(underscores_a, underscores_b);
     if (a->local != b->local) return COMPARE(a->local, b->local);
+    if (is_obsolete(a->name) != is_obsolete(b->name)) return is_obsolete(a->name) ? 1 : -1;
     const size_t length_a = strlen(a->name), length_b = strlen(b->name);
     return length_a != length_b ? COMPARE(length_a, length_b) : strcmp(a->name, b->name);
 }

@@ -125,9 +125,9 @@ static void print_text(const struct terminal *terminal, const struct breakdown *
         const struct entry *entry = chosen->pdata[i];
         const struct profile_function *function = place_function(profile, entry->instruction);
         fputc('\n', terminal->out);
-        terminal_paragraph(terminal, "", "%s in %s: %s cycles, %s of all", function->name,
+        terminal_paragraph(terminal, "", "%s in %s: %s, %s of all", function->name,
                            profile->objects[function->object].name,
-                           text_decimal(entry->stack.cycles, 0).text,
+                           text_count(entry->stack.cycles, "cycle").text,
                            text_percent(scope_share(scope, entry->stack.cycles)).text);
         explain_missing_source(terminal, profile, entry->instruction);
         print_listing(&bars, instructions, function, all);

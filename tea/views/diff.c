@@ -61,17 +61,16 @@ static void print_totals(const struct terminal *terminal, const struct differenc
     g_autofree char *what = difference->function
                                 ? g_strdup_printf("%s and its callees", difference->function)
                                 : g_strdup(difference->scopes[NEW]->profile->run.program);
-    terminal_heading(terminal, "%s: %s -> %s cycles (%+.2f%%)", what,
-                     text_decimal(total->stacks[OLD].cycles, 0).text,
-                     text_decimal(total->stacks[NEW].cycles, 0).text, 100 * change_growth(total));
-    fprintf(terminal->out, "%s -> %s instructions; %s -> %s\n",
-            text_decimal(total->instructions[OLD], 0).text,
-            text_decimal(total->instructions[NEW], 0).text, text_si(total->joules[OLD], "J").text,
-            text_si(total->joules[NEW], "J").text);
+    terminal_heading(
+        terminal, "%s: %s -> %s (%+.2f%%)", what, text_decimal(total->stacks[OLD].cycles, 0).text,
+        text_count(total->stacks[NEW].cycles, "cycle").text, 100 * change_growth(total));
+    fprintf(terminal->out, "%s -> %s; %s -> %s\n", text_decimal(total->instructions[OLD], 0).text,
+            text_count(total->instructions[NEW], "instruction").text,
+            text_si(total->joules[OLD], "J").text, text_si(total->joules[NEW], "J").text);
     if (total->contention[OLD] > 0 || total->contention[NEW] > 0)
-        fprintf(terminal->out, "%s -> %s cycles caused by other cores\n",
+        fprintf(terminal->out, "%s -> %s caused by other cores\n",
                 text_decimal(total->contention[OLD], 0).text,
-                text_decimal(total->contention[NEW], 0).text);
+                text_count(total->contention[NEW], "cycle").text);
     g_auto(GStrv) notes = diff_notes(difference);
     for (char **note = notes; *note; note++) terminal_paragraph(terminal, "", "%s", *note);
 }

@@ -53,10 +53,9 @@ char *fold_summary(const struct fold *fold) {
     }
     const struct fold_curve *instructions = &fold->curves[FOLD_INSTRUCTIONS],
                             *joules = &fold->curves[FOLD_JOULES];
-    g_string_append_printf(text, ". The mean instance takes %s cycles, %s instructions and %s.",
-                           text_decimal(fold->cycles, 0).text,
-                           text_decimal(instructions->total, 0).text,
-                           text_si(joules->total, "J").text);
+    g_string_append_printf(
+        text, ". The mean instance takes %s, %s and %s.", text_count(fold->cycles, "cycle").text,
+        text_count(instructions->total, "instruction").text, text_si(joules->total, "J").text);
     if (!isnan(instructions->error) && !isnan(joules->error)) {
         g_string_append_printf(
             text,

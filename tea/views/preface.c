@@ -1,5 +1,6 @@
 #include "tea/views/preface.h"
 
+#include "tea/analysis/place.h"
 #include "tea/format/text.h"
 
 #include <inttypes.h>
@@ -16,6 +17,23 @@ static char *estimate_note(const struct profile *profile) {
             : g_strdup("there were too few windows to say how good they are");
     return g_strdup_printf("All figures are estimates from %s of the run (--sampled); %s.",
                            text_percent(1 / profile->extrapolation).text, margin);
+}
+
+static char *truncation_note(const struct scope *scope) {
+    const struct profile *profile = scope->profile;
+    g_autofree bool *stand_ins = g_new0(bool, profile->function_count);
+    for (size_t i = 0; i < profile->path_count; i++)
+        if (place_is_truncated(profile, profile->paths[i].call))
+            stand_ins[profile->instructions[profile->paths[i].call].function] = true;
+    double cycles = 0;
+    const struct profile_sampler *golden = &profile->samplers[0];
+    for (const struct profile_row *row = golden->rows; row < golden->rows + golden->row_count;
+         row++)
+        if (scope_has(scope, row->core, row->thread) && place_is_under(profile, row, stand_ins))
+            cycles += profile_row_cycles(profile, row);
+    return g_strdup_printf("The call paths of %s of the cycles are cut at [truncated], so an "
+                           "inclusive cost may be low by as much; run with more --path-cells.",
+                           text_percent(scope_share(scope, cycles)).text);
 }
 
 /* NULL if the scope is the whole profile. */
@@ -53,11 +71,10 @@ char **preface_notes(const struct scope *scope) {
     if (run->roi[0])
         g_ptr_array_add(notes, g_strdup_printf("Only calls of %s were profiled.", run->roi));
     if (run->skipped)
-        g_ptr_array_add(notes, g_strdup_printf("The first %s instructions were skipped.",
-                                               number_grouped(run->skipped).text));
-    if (run->paths_truncated)
-        g_ptr_array_add(
-            notes, g_strdup("Cold call paths are cut at [truncated]: inclusive costs may be low."));
+        g_ptr_array_add(notes,
+                        g_strdup_printf("The profile leaves out the first %s.",
+                                        text_count((double)run->skipped, "instruction").text));
+    if (run->paths_truncated) g_ptr_array_add(notes, truncation_note(scope));
     char *selection = selection_note(scope);
     if (selection) g_ptr_array_add(notes, selection);
     if (scope->cycles > profile->elapsed * (1 + 1e-9))
@@ -73,9 +90,10 @@ void preface_print_notes(const struct terminal *terminal, const struct scope *sc
 }
 
 void preface_print(const struct terminal *terminal, const struct scope *scope) {
-    terminal_heading(terminal, "%s: %s%s cycles, %s instructions, IPC %.2f",
-                     scope->profile->run.program, scope->profile->estimated ? "about " : "",
-                     text_decimal(scope->cycles, 0).text, text_decimal(scope->instructions, 0).text,
+    terminal_heading(terminal, "%s: %s%s, %s, IPC %.2f", scope->profile->run.program,
+                     scope->profile->estimated ? "about " : "",
+                     text_count(scope->cycles, "cycle").text,
+                     text_count(scope->instructions, "instruction").text,
                      scope_share(scope, scope->instructions));
     preface_print_notes(terminal, scope);
 }
@@ -110,10 +128,10 @@ void preface_print_accuracy(const struct terminal *terminal, const struct scope 
                            number_grouped(tea->period).text);
         return;
     }
-    terminal_paragraph(terminal, "",
-                       "TEA's error is %s from %s sample%s; random sampling's noise is %s.",
-                       text_percent(accuracy.error).text, number_grouped(accuracy.samples).text,
-                       accuracy.samples == 1 ? "" : "s", text_percent(accuracy.noise).text);
+    terminal_paragraph(terminal, "", "TEA's error is %s from %s; random sampling's noise is %s.",
+                       text_percent(accuracy.error).text,
+                       text_count((double)accuracy.samples, "sample").text,
+                       text_percent(accuracy.noise).text);
     g_autofree char *warning = preface_lock_on_warning(tea, accuracy);
     if (warning) terminal_paragraph(terminal, "", "%s", warning);
 }

@@ -119,8 +119,8 @@ static void print_text(const struct terminal *terminal, const struct breakdown *
     if (query.sampler->source != SOURCE_GOLDEN)
         terminal_paragraph(
             terminal, "",
-            "The table is from %s samples by %s, scaled to the run; the diagnosis is from golden.",
-            number_grouped(scope_samples(scope, query.sampler)).text,
+            "The table is from %s by %s, scaled to the run; the diagnosis is from golden.",
+            text_count((double)scope_samples(scope, query.sampler), "sample").text,
             profile_source_name(query.sampler->source));
     if (query.sampler->source == SOURCE_TEA) preface_print_accuracy(terminal, scope, query.sampler);
     if (count == 0) return;

@@ -55,9 +55,10 @@ def test_rows_sum_to_the_run(teasim, guest, by):
 
 
 def test_the_printed_table_reads_back(teasim, tmp_path):
-    (tmp_path / "edited.ini").write_text("\ufeff[PicoJoules]\r\nDRAM-read = 2.5e3 pJ ; DDR\r\n")
+    (tmp_path / "edited.ini").write_text(
+        "\ufeff[PicoJoules]\r\nDRAM-read = 2.5e3 pJ ; DDR\r\nalu = '70'\r\n")
     edited = teasim("energy-table", "edited.ini").stdout
-    assert "dram_read      = 2500 " in edited
+    assert "dram_read      = 2500 " in edited and "alu            = 70 " in edited
     (tmp_path / "again.ini").write_text(edited)
     assert teasim("energy-table", "again.ini").stdout == edited
 

@@ -129,12 +129,20 @@ def test_host_refusing_memory_is_reported(teasim, endings, engine):
     assert "the host has no more memory" in result.stderr and len(result.stderr.splitlines()) == 1
 
 
-@ENGINES
+@pytest.mark.parametrize("engine", ["emulate", "run", "ilp"])
 def test_settings_move_the_limits(teasim, endings, engine):
     result = teasim(engine, "--set", "memory.limit=32MiB", endings, "endless_memory", status=125)
     assert "limit of 32MiB (memory.limit)" in result.stderr
-    result = teasim(engine, "--set", "guest.stack=1MiB", endings, "overflow", status=139)
+    (teasim.folder / "small.ini").write_text("[guest]\nstack = 1MiB\n")
+    result = teasim(engine, "--config", "small.ini", endings, "overflow", status=139)
     assert "overflowed its 1MiB" in result.stderr
+
+
+@pytest.mark.parametrize("engine", ["run", "ilp"])
+def test_no_output_overwrites_the_settings(teasim, endings, engine):
+    (teasim.folder / "my.ini").touch()
+    result = teasim(engine, "--config", "my.ini", "-o", "./my.ini", endings, status=125)
+    assert "would overwrite the --config file" in result.stderr
 
 
 def test_untouched_memory_needs_no_address_space_of_the_host(teasim, guest):

@@ -39,8 +39,8 @@ def test_the_manual_has_every_option_of_every_command(teasim, prefix):
     page = run(need("man"), "--warnings", "--no-hyphenation", "--no-justification", "--local-file",
                prefix / "share/man/man1/teasim.1.gz", env={"MANWIDTH": "120", "LC_ALL": "C"})
     assert page.stderr == ""
-    sections = dict(re.findall(r"^   teasim (\w+)(.*?)(?=^ {0,3}\S)", page.stdout, re.M | re.S))
-    assert {"run", "report", "sweep"} < sections.keys()
+    sections = dict(re.findall(r"^   teasim ([\w-]+)(.*?)(?=^ {0,3}\S)", page.stdout, re.M | re.S))
+    assert list(sections) == re.findall(r"^  ([\w-]+)  ", teasim("--help").stdout, re.M)
     for command, text in sections.items():
         assert set(teasim(command, "--help").stdout.split()) - {"Usage:", "Options:", command} <= {
             "teasim", *text.split()}
@@ -51,7 +51,7 @@ def test_the_manual_has_every_option_of_every_command(teasim, prefix):
     (["re"], ["report"]),
     (["help", "sw"], ["sweep"]),
     (["run", "--max-"], ["--max-cycles", "--max-instructions"]),
-    (["run", "--core", "p"], ["paper"]),
+    (["run", "--core", "d"], ["default"]),
     (["run", "--set", "llc.s"], ["llc.size="]),
     (["run", "-L", ""], ["tree"]),
     (["run", "-o", "a"], ["a b.tea"]),

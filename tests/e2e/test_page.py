@@ -86,6 +86,21 @@ def test_clicking_through_to_source(page, name):
     assert 0 <= page.execute_script("return source.getBoundingClientRect().top") < 100
 
 
+def test_it_opens_on_the_users_source_and_its_time_axis_is_true(teasim, browser, guest_text):
+    profile = teasim.profile(guest_text("int main(void) {}", static=False))
+    assert teasim.json("report", profile)["rows"][0]["file"] is None
+    teasim("html", profile)
+    open_page(browser, profile.with_suffix(".html"), width=400)
+    assert texts(browser, "#source-name") == ["main"]
+    middle, axis = browser.execute_script("""
+        const centre = ({ left, right }) => (left + right) / 2;
+        const label = document.createRange();
+        label.selectNodeContents(document.querySelector(".ticks span:nth-child(3)"));
+        const track = document.querySelector("#timeline svg");
+        return [label, track].map((each) => centre(each.getBoundingClientRect()))""")
+    assert middle == pytest.approx(axis, abs=1)
+
+
 def test_the_flame_graph_zooms(page):
     assert "chase" in texts(page, "#frames button")
     click(page, "#frames button", "descend")

@@ -114,6 +114,48 @@ def test_a_name_matches_every_instance_and_a_miss_lists_the_nearest(teasim, vect
     assert "nearest names are follow" in teasim("annotate", vectors, "folow", status=2).stderr
 
 
+def test_the_standard_library_leads_to_the_users_call(teasim, guest):
+    profile = teasim.profile(guest("views/sorting.cpp"))
+    call = f"called from main, sorting.cpp:{line_of('views/sorting.cpp', 'the sort')}"
+    assert any(each["place"].startswith("in std::__introsort_loop") and call in each["place"]
+               for each in teasim.json("report", profile)["diagnosis"])
+    assert "was inlined" in teasim("annotate", profile, "std::sort", status=2).stderr
+    assert "are __introsort_loop" in teasim("annotate", profile, "introsort", status=2).stderr
+    assert "memcmp" in by_function(teasim.json("report", profile, "--by", "function"))
+
+
+def test_annotate_takes_a_place_as_report_shows_it(teasim, guest_text):
+    program = guest_text("int main(void) {}", "-s", static=False)
+    profile = teasim.profile(program)
+    row = teasim.json("report", profile)["rows"][0]
+    place = f"ld.so+{row['address']}"
+    assert place in teasim("report", profile).stdout
+    for name in (place, f"{row['object']}+{row['address']}"):
+        assert set(by_function(teasim.json("annotate", profile, name))) == {row["function"]}
+    assert row["function"] in by_function(teasim.json("annotate", profile, row["address"]))
+    assert "exit" in by_function(teasim.json("annotate", profile, "exit+0x2"))
+    assert f"{row['object']}+" not in teasim("report", profile, "--by", "function").stdout
+
+
+def test_one_of_a_thing_is_singular(teasim, guest):
+    view = teasim("run", "--max-cycles", "1", "--period", "1", guest("views/mixed.c")).stderr
+    assert "mixed: 1 cycle, 0 instructions" in view and "from 1 sample;" in view
+    assert ": 1 cycle, " in teasim("annotate", "profile.tea").stdout.split("\n\n")[1]
+
+
+def test_cut_call_paths_are_owned_up_to_and_more_cells_keep_them(teasim, guest_text):
+    program = guest_text("int main(void) {}", static=False)
+    whole, cut = (teasim.json("report", teasim.profile(*options, program), "--by=function",
+                              "--inclusive") for options in ([], ["--path-cells", "1000"]))
+    assert whole["notes"] == []
+    rows = by_function(cut)
+    lost = rows["[truncated]"]
+    assert f"of {lost['share']:.1%} of the cycles" in cut["notes"][0]
+    for name, row in by_function(whole).items():
+        assert rows[name]["self_cycles"] == pytest.approx(row["self_cycles"])
+        assert -1e-6 < row["cycles"] - rows[name]["cycles"] < lost["cycles"] + 1e-6
+
+
 @pytest.mark.parametrize("view", ["report", "compare", "annotate", "stat"])
 def test_text_fits_80_columns_and_has_no_colour(teasim, vectors, view):
     text = teasim(view, vectors, env={"COLUMNS": "80"}).stdout

@@ -129,6 +129,14 @@ def test_options_reach_each_run_and_name_files_beside_the_sweep(teasim, sweep):
     assert (path.parent / "my out/a/llc.size=1MiB/profile.tea").exists()
 
 
+def test_a_bare_name_may_be_the_sysroots(teasim, sweep):
+    path = sweep("[sweep]\noptions = -L tree\n[programs]\na = tool a\\>b '|'\n")
+    (path.parent / "tree/usr/bin").mkdir(parents=True)
+    shutil.copy(path.parent / "copy", path.parent / "tree/usr/bin/tool")
+    teasim("sweep", path)
+    assert (path.parent / "results/a/default/stdout").read_text() == "[a>b][|]"
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_sweep_resumes(teasim, sweep, tmp_path, number):
     path, started = gated(sweep, tmp_path / "gate")
@@ -161,6 +169,9 @@ def test_a_folder_that_no_sweep_made_is_left_alone(teasim, sweep):
     ("[programs]\na = x\na = y", ":3: there are two programs"),
     ("[programs]\na =", "has no program"),
     ("[programs]\na = x 'y", "quote is not closed"),
+    ("[programs]\na = x 1 > out.txt", "no shell reads the '>'"),
+    ("[programs]\na = x < in.txt | y", "no shell reads the '<'"),
+    ("[programs]\na = x '>' && y", "no shell reads the '&'"),
     ("[vary]\ncore.robs = 4", "did you mean core.rob?"),
     ("[vary]\ncore.rob = 32 64", "commas"),
     ("[vary]\ncore.rob = 32,,64", "empty value"),

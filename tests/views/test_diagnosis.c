@@ -39,6 +39,40 @@ static void start_up_hides_its_own_costs_but_not_the_programs(void **state) {
                                   "dram 0.10 in walk(int), a.cpp:5 | while (at) at = next[at];\n");
 }
 
+static void start_up_leaves_the_users_constructors_in_view(void **state) {
+    struct profile *profile = *state;
+    profile->paths[example_row(profile, LOAD)->path].parent = PROFILE_NONE;
+    profile->paths[example_row(profile, LOAD)->path].call = CALL_MAIN;
+    g_autofree char *text = diagnose(profile);
+    assert_contains(text, "start-up 0.59");
+    assert_contains(text, "dram 0.50 in walk(int)");
+}
+
+static void the_dynamic_linker_gets_no_cure(void **state) {
+    struct profile *profile = *state;
+    profile->objects[1].name = "ld-linux-riscv64-lp64d.so.1";
+    g_autofree char *text = diagnose(profile);
+    assert_null(strstr(text, "store-queue"));
+}
+
+static void plain_work_in_a_library_goes_to_the_users_call(void **state) {
+    example_row(*state, STORE)->signature = 0;
+    assert_text(diagnose(*state),
+                "dram 0.50 in walk(int), a.cpp:5 | while (at) at = next[at];\n"
+                "library 0.20 in memcpy, called from sort.isra.0, a.cpp:13 | jal 0x500\n"
+                "divide 0.18 in sort.isra.0, a.cpp:14 | key /= radix;\n");
+}
+
+static void a_library_call_holds_all_beneath_it(void **state) {
+    struct profile *profile = *state;
+    example_row(profile, STORE)->signature = 0;
+    for (uint32_t i = RECURSE; i <= DIVIDE; i++) profile->instructions[i].location = PROFILE_NONE;
+    assert_text(diagnose(profile),
+                "dram 0.50 in walk(int), a.cpp:5 | while (at) at = next[at];\n"
+                "library 0.40 in sort.isra.0, called from main, a.cpp:21 | jal 0x400\n"
+                "branch 0.06 in walk(int), a.cpp:5 | while (at) at = next[at];\n");
+}
+
 static void contention_is_told_apart_from_own_misses(void **state) {
     struct profile *profile = *state;
     example_row(profile, LOAD)->contention[CONTENTION_COHERENCE] = 400;
@@ -94,6 +128,10 @@ int main(void) {
         example_test(the_three_largest_costs_are_explained),
         example_test(plain_work_is_no_news_beside_a_larger_cost),
         example_test(start_up_hides_its_own_costs_but_not_the_programs),
+        example_test(start_up_leaves_the_users_constructors_in_view),
+        example_test(the_dynamic_linker_gets_no_cure),
+        example_test(plain_work_in_a_library_goes_to_the_users_call),
+        example_test(a_library_call_holds_all_beneath_it),
         example_test(contention_is_told_apart_from_own_misses),
         example_test(idle_cores_are_named),
         cmocka_unit_test(the_instruction_chooses_among_a_causes_rules),

@@ -8,6 +8,7 @@ const briefNumbers = new Intl.NumberFormat("en-US", {
 
 const byId = (id) => document.getElementById(id);
 const whole = (value) => wholeNumbers.format(value);
+const counted = (value, noun) => `${whole(value)} ${noun}${Math.round(value) === 1 ? "" : "s"}`;
 const percent = (fraction) => `${(100 * fraction).toFixed(1)}%`;
 const share = (cycles) => percent(cycles / (summary.cycles || 1));
 const ratio = (amount, per) => (per ? (amount / per).toFixed(2) : "");
@@ -63,7 +64,7 @@ function describeStack(stack) {
       "div",
       swatch(paint(signature)),
       ` ${signature.name} `,
-      make("span.faint", `${percent(cycles / total)}, ${whole(cycles)} cycles`),
+      make("span.faint", `${percent(cycles / total)}, ${counted(cycles, "cycle")}`),
     ),
   );
 }

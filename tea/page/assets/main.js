@@ -4,7 +4,7 @@ showDiagnosis();
 showConflicts();
 showInstructions();
 showFunctions();
-if (instructions.length > 0) showSource(hottestOf(instructions));
+showFirstSource();
 showFlame(readFrames()[0]);
 showTimeline();
 showFold();

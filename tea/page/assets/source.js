@@ -122,6 +122,13 @@ function showSource(chosen) {
   reveal(sides[1].find((row) => row.item === chosen));
 }
 
+// The page opens on the hottest instruction that has source text, if any has.
+function showFirstSource() {
+  const readable = instructions.filter(({ file, line }) => file?.lines.has(line));
+  const hottest = hottestOf(readable) ?? hottestOf(instructions);
+  if (hottest) showSource(hottest);
+}
+
 function hottestOf(members) {
   return largest(members, (member) => member.cycles);
 }

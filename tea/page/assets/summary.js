@@ -101,16 +101,13 @@ function showCounters() {
       valueList("Cycles with no commit, lost to", summary.lost_cycles, share),
       summary.cores > 1 && valueList("Caused by other cores", summary.contention, share),
       valueList("Top-down level 1", summary.topdown, percent),
-      valueList(`Error from ${whole(accuracy.samples)} samples`, accuracy.error, (error) =>
+      valueList(`Error from ${counted(accuracy.samples, "sample")}`, accuracy.error, (error) =>
         percent(error.instruction),
       ),
-    ),
-    valueList("Counters", summary.counters, whole),
-    make(
-      "div",
       valueList("Energy", summary.energy, joules),
       make("p.hint", summary.energy_caveat),
-      valueList("Machine", { ...machine, ...summary.settings }, String),
     ),
+    valueList("Counters", summary.counters, whole),
+    valueList("Machine", { ...machine, ...summary.settings }, String),
   );
 }

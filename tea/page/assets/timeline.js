@@ -59,7 +59,7 @@ function showTimeline() {
   for (const [core, moments] of groupBy(all, (moment) => moment.core)) {
     const end = moments.at(-1).start + moments.at(-1).cycles;
     const ticks = [0, 1, 2, 3, 4].map((quarter) => briefNumbers.format((end * quarter) / 4));
-    ticks[4] += " cycles";
+    ticks[0] = "cycle 0";
     byId("timeline").append(
       make("h3", summary.cores > 1 ? `All that ran on core ${core}` : "Share of the cycles"),
       stackTrack(moments),
