@@ -1,6 +1,5 @@
 #include "cli/guest_options.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,12 +49,8 @@ void guest_print_system_call(void *context G_GNUC_UNUSED, const char *line) {
 
 void guest_print_ending(const char *program, const struct guest_ending *ending, const char *place) {
     if (ending->fate == GUEST_EXITED || ending->signal == SIGPIPE) return;
-    g_autoptr(GString) text = g_string_new(ending->what);
-    if (ending->pc || ending->fate == GUEST_KILLED) {
-        g_string_append_printf(text, " at 0x%" PRIx64, ending->pc);
-        if (place && *place) g_string_append_printf(text, " (%s)", place);
-    }
-    command_say("%s: %s%s%s", program, text->str, *ending->detail ? ": " : "", ending->detail);
+    g_autofree char *text = guest_describe_ending(ending, place);
+    command_say("%s: %s", program, text);
 }
 
 bool is_same_file(const char *a, const char *b) {

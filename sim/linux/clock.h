@@ -9,6 +9,9 @@
 
 enum { CLOCK_EPOCH = 1735689600 }; /* the time of day at cycle 0: 2025-01-01 00:00 UTC */
 
+enum { CLOCK_TICKS_PER_SECOND = 100 }; /* for times() and /proc */
+#define CLOCK_CYCLES_PER_TICK (GUEST_CYCLES_PER_SECOND / CLOCK_TICKS_PER_SECOND)
+
 struct timespec clock_to_timespec(uint64_t cycles);
 struct timeval clock_to_timeval(uint64_t cycles);
 struct timespec clock_time_of_day(uint64_t cycles);
@@ -21,7 +24,7 @@ bool clock_is_valid(struct timespec time);
 /* Rounds up. A negative time gives 0. */
 uint64_t clock_from_timespec(struct timespec time);
 
-/* `start` + `duration`, or GUEST_NEVER past 32 days, which is as far as a profile can count. */
+/* `start` + `duration`, or GUEST_NEVER past 32 days. */
 uint64_t clock_after(uint64_t start, uint64_t duration);
 
 #endif

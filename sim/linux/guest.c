@@ -7,6 +7,8 @@
 #include "sim/linux/loader/program_file.h"
 #include "sim/linux/process.h"
 
+#include <inttypes.h>
+
 struct guest {
     struct platform platform;
     struct file_system *file_system;
@@ -108,6 +110,17 @@ uint64_t guest_tohost(const struct guest *guest) {
 
 const struct guest_ending *guest_ending(const struct guest *guest) {
     return guest->platform.ended ? &guest->platform.ending : NULL;
+}
+
+char *guest_describe_ending(const struct guest_ending *ending, const char *place) {
+    GString *text = g_string_new(ending->what);
+    if (ending->pc || ending->fate == GUEST_KILLED) {
+        g_string_append_printf(text, " at 0x%" PRIx64, ending->address);
+        if (*ending->library) g_string_append_printf(text, " in %s", ending->library);
+        if (place && *place) g_string_append_printf(text, " (%s)", place);
+    }
+    if (*ending->detail) g_string_append_printf(text, ": %s", ending->detail);
+    return g_string_free(text, false);
 }
 
 const char *guest_notice(const struct guest *guest, size_t index) {

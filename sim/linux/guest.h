@@ -153,10 +153,16 @@ struct guest_ending {
     uint64_t pc;      /* where that thread was */
     char what[64];    /* "segmentation fault (SIGSEGV)"; empty after GUEST_EXITED */
     char detail[512]; /* "load from 0x8, where nothing is mapped"; may be empty */
+    uint64_t address; /* `pc` as objdump shows it, if it lies in an ELF file; else `pc` itself */
+    char library[64]; /* that file's base name, unless it is the program */
 };
 
 /* NULL while the program lives. It may end in any call that takes `now`. */
 const struct guest_ending *guest_ending(const struct guest *guest);
+
+/* "segmentation fault (SIGSEGV) at 0x642 (PLACE): store to 0x8, where nothing is mapped", for any
+ * fate but GUEST_EXITED. `place` may be NULL. Free with g_free(). */
+char *guest_describe_ending(const struct guest_ending *ending, const char *place);
 
 /* Lines for the summary, such as unknown system calls, each once; NULL past the last. */
 const char *guest_notice(const struct guest *guest, size_t index);

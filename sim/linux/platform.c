@@ -50,7 +50,8 @@ static void end(struct platform *platform, struct guest_ending ending, const cha
                 const char *detail) {
     if (platform->ended) return;
     ending.thread = platform->thread;
-    ending.pc = platform->pc;
+    ending.pc = ending.address = platform->pc;
+    if (platform->locate) platform->locate(platform->locate_context, &ending);
     g_strlcpy(ending.what, what, sizeof ending.what);
     g_strlcpy(ending.detail, detail, sizeof ending.detail);
     platform->ending = ending;

@@ -17,6 +17,10 @@ struct platform {
     struct guest_ending ending;
     GPtrArray *notices;
     GRand *random;
+    /* Puts an ending's `address` and `library` right, where code can lie elsewhere than it was
+     * linked. It may be NULL. */
+    void (*locate)(void *context, struct guest_ending *ending);
+    void *locate_context;
 };
 
 /* Calls one of the observer's functions, if it has it. */

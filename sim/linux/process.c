@@ -27,6 +27,18 @@ static void start_main_thread(struct process *process, unsigned cpus) {
     thread->registers[REG_SP] = process->exec.stack_pointer;
 }
 
+static void locate_ending(void *context, struct guest_ending *ending) {
+    const struct process *process = context;
+    const struct area *area = address_space_find(&process->space, ending->pc);
+    const struct file *file = area ? area->file : NULL;
+    if (!file ||
+        !elf_link_address(file->host, area->offset + (ending->pc - area->start), &ending->address))
+        return;
+    if (file == process->file_system->program) return;
+    g_autofree char *name = g_path_get_basename(file->place.path);
+    g_strlcpy(ending->library, name, sizeof ending->library);
+}
+
 struct process *process_create(struct descriptors *descriptors, const struct elf_image *image,
                                const struct guest_options *options, struct error *error) {
     struct file_system *system = descriptors->system;
@@ -44,11 +56,14 @@ struct process *process_create(struct descriptors *descriptors, const struct elf
     start_main_thread(process, options->cpus);
     system->build_tree = process_build_tree;
     system->tree_context = process;
+    process->platform->locate = locate_ending;
+    process->platform->locate_context = process;
     return process;
 }
 
 void process_destroy(struct process *process) {
     process->file_system->build_tree = NULL;
+    process->platform->locate = NULL;
     scheduler_clear(&process->scheduler);
     g_queue_clear_full(&process->signals.pending, g_free);
     g_array_unref(process->timers);
@@ -72,7 +87,7 @@ static void report_deadlock(struct process *process) {
     static const char *const waits[] = {
         [WAIT_SLEEP] = "sleeps for good",
         [WAIT_FUTEX] = "waits on the futex at",
-        [WAIT_FILE] = "waits for a pipe or a signal", /* pause() is a poll of nothing */
+        [WAIT_FILE] = "waits for a descriptor or a signal", /* pause() is a poll of nothing */
         [WAIT_SIGNAL] = "waits for a signal",
     };
     const GPtrArray *threads = process->scheduler.threads;

@@ -1,6 +1,7 @@
 /* The files under /proc, /sys and /dev that describe the simulated machine and the process. */
 #include "sim/linux/process.h"
 
+#include "sim/linux/clock.h"
 #include "sim/linux/files/inode.h"
 
 #include <inttypes.h>
@@ -9,6 +10,7 @@
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu"
 #define TEXT (S_IFREG | 0444)
+#define WRITABLE_TEXT (S_IFREG | 0644)
 #define LINK (S_IFLNK | 0777)
 #define RANDOM (S_IFCHR | 0666)
 
@@ -113,6 +115,22 @@ static void describe_area(GString *text, const struct area *area) {
         file ? inode_number(file->system, file->inode) : 0, name);
 }
 
+/* The fields of /proc/self/stat up to the resident size; the rest are 0. */
+static void describe_process(GString *text, const struct process *process, uint64_t pages,
+                             uint64_t resident) {
+    enum { LATER_FIELDS = 28 };
+    const GPtrArray *threads = process->scheduler.threads;
+    g_string_printf(text,
+                    "%d (%s) R %d %d %d 0 -1 0 %" PRIu64 " 0 0 0 %" PRIu64
+                    " 0 0 0 20 0 %u 0 0 %" PRIu64 " %" PRIu64,
+                    GUEST_PID, ((const struct thread *)threads->pdata[0])->name, GUEST_PARENT_PID,
+                    GUEST_PID, GUEST_PID, process->space.pages_supplied,
+                    process->scheduler.cycles / CLOCK_CYCLES_PER_TICK, threads->len,
+                    pages * PAGE_BYTES, resident);
+    for (int i = 0; i < LATER_FIELDS; i++) g_string_append(text, " 0");
+    g_string_append_c(text, '\n');
+}
+
 static void add_memory(GHashTable *tree, const struct process *process) {
     GString *maps = add_text(tree, "/proc/self/maps");
     const GArray *areas = process->space.areas;
@@ -123,6 +141,7 @@ static void add_memory(GHashTable *tree, const struct process *process) {
         size += (area->end - area->start) / PAGE_BYTES;
     }
     resident = MIN(resident, size);
+    describe_process(add_text(tree, "/proc/self/stat"), process, size, resident);
     g_string_printf(add_text(tree, "/proc/self/statm"), "%" PRIu64 " %" PRIu64 " 0 0 0 0 0\n", size,
                     resident);
     const GPtrArray *threads = process->scheduler.threads;
@@ -135,12 +154,28 @@ static void add_memory(GHashTable *tree, const struct process *process) {
         size * 4, resident * 4, resident * 4, threads->len);
 }
 
+static int64_t write_name(struct file *file, const void *data, size_t size, int64_t offset) {
+    (void)offset;
+    const struct process *process = file->system->tree_context;
+    struct thread *thread = scheduler_find(&process->scheduler, file->place.node->thread);
+    if (!thread) return -ESRCH;
+    g_autofree char *name = g_strndup(data, size);
+    scheduler_rename(&process->scheduler, thread, name);
+    return (int64_t)size;
+}
+
+static void describe_name(struct virtual_node *node, const struct thread *thread) {
+    static const struct file_type name_type = {.write = write_name};
+    g_string_printf(node->text, "%s\n", thread->name);
+    node->when_written = &name_type;
+    node->thread = thread->id;
+}
+
 static void add_threads(GHashTable *tree, const GPtrArray *threads) {
+    describe_name(add(tree, WRITABLE_TEXT, "/proc/self/comm"), threads->pdata[0]);
     for (guint i = 0; i < threads->len; i++) {
         const struct thread *thread = threads->pdata[i];
-        g_string_printf(add(tree, TEXT, "/proc/self/task/%u/comm", thread->id)->text, "%s\n",
-                        thread->name);
-        if (i == 0) g_string_printf(add_text(tree, "/proc/self/comm"), "%s\n", thread->name);
+        describe_name(add(tree, WRITABLE_TEXT, "/proc/self/task/%u/comm", thread->id), thread);
     }
 }
 

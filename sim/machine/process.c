@@ -166,7 +166,8 @@ void process_restart(struct process *process) {
     const struct guest_ending *ending = guest_ending(process->guest);
     const char *name = process->options.arguments[0];
     if (ending->fate != GUEST_EXITED) {
-        machine_fail(machine, "co-runner %s: %s", name, ending->what);
+        g_autofree char *text = guest_describe_ending(ending, NULL);
+        machine_fail(machine, "co-runner %s: %s", name, text);
         return;
     }
     if (ending->status != 0) {

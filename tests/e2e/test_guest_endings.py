@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import GUESTS, SYSROOT
+from harness import GUESTS, SYSROOT, run
 
 ENGINES = pytest.mark.parametrize("engine", ["emulate", "run"])
 START = ".globl _start; _start: ecall\n"
@@ -77,6 +77,20 @@ def test_crash_names_its_signal_address_function_and_line(teasim, guest, engine,
                      r"store to 0x8, where nothing is mapped\n", result.stderr)
     if engine == "run":
         assert "poke" in {row["function"] for row in teasim.json("report", "profile.tea")["rows"]}
+
+
+@pytest.mark.parametrize("engine", ["emulate", "run", "ilp"])
+@pytest.mark.parametrize("case, library, instruction", [("null_pointer", None, "sw"),
+                                                        ("in_library", "libc.so.6", "l[bd]u?")])
+def test_crash_address_is_the_one_that_objdump_shows(teasim, guest, engine, case, library,
+                                                     instruction):
+    program = guest("linux/endings.c", static=False)
+    message = teasim(engine, "-q", program, case, status=128 + signal.SIGSEGV).stderr
+    address, named = re.search(r"\(SIGSEGV\) at 0x(\w+)(?: in (\S+))? \(", message).groups()
+    listing = run("riscv64-linux-gnu-objdump", "-d", f"--start-address=0x{address}",
+                  f"--stop-address={int(address, 16) + 4}",
+                  SYSROOT / "lib" / library if library else program).stdout
+    assert named == library and re.search(rf"\b{address}:.*\t{instruction}\t", listing)
 
 
 @ENGINES

@@ -15,6 +15,7 @@ def machine(guest):
 
 
 @pytest.mark.parametrize("case", ["machine_is_the_simulated_one", "maps_list_each_mapping",
+                                  "status_line_has_the_fields_of_linux",
                                   "threads_share_a_core_in_slices"])
 def test_machine(teasim, machine, case):
     assert teasim("run", machine, case).stdout == "ok\n"

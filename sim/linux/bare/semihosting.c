@@ -94,7 +94,7 @@ static int open_file(const struct request *request) {
 static int find_host_file(const struct request *request, unsigned word, struct place *place) {
     struct file_system *system = request->machine->descriptors->system;
     g_autofree char *name = read_name(request, request->words[word], request->words[word + 1]);
-    int result = file_system_resolve(system, &system->directory, name, false, place);
+    int result = file_system_resolve_name(system, &system->directory, name, place);
     return result == 0 && place->origin != ORIGIN_HOST ? -EROFS : result;
 }
 

@@ -19,6 +19,10 @@ enum call_number {
 /* Tells those who wait for the calling thread, or for its robust mutexes, that it is gone. */
 void futex_thread_exits(const struct call *call);
 
+/* What timer_settime() and timer_gettime() do with a timer, once they have found it. */
+int time_exchange_setting(const struct call *call, struct timer *timer);
+int time_write_setting(const struct call *call, const struct timer *timer);
+
 /* Ends an attempt to poll. It waits if nothing is `ready` and there is time left; otherwise it
  * returns `ready`, and leaves the time that is left at the address `timeout`, unless that is 0. */
 int64_t poll_conclude(struct call *call, int64_t ready, uint64_t timeout, uint64_t deadline);

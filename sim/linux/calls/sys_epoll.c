@@ -1,5 +1,4 @@
-/* epoll. Any change to a simulated file counts as an edge of every file, which callers must allow.
- */
+/* epoll. A change to any simulated file counts as an edge of all, which callers must allow. */
 #include "sim/linux/calls/handlers.h"
 #include "sim/linux/clock.h"
 
@@ -40,22 +39,13 @@ static uint32_t pending_events(const struct watch_list *list, int number) {
     return file_poll(watch->file) & (watch->wanted.events | EPOLLERR | EPOLLHUP);
 }
 
-static int64_t refuse_read(struct file *file, void *data, size_t size, int64_t offset) {
-    (void)file, (void)data, (void)size, (void)offset;
-    return -EINVAL;
-}
-
 static unsigned poll_list(const struct file *file) {
     for (int number = 0; number < MAX_DESCRIPTORS; number++)
         if (pending_events(file->state, number)) return POLLIN;
     return 0;
 }
 
-static void close_list(struct file *file) {
-    g_free(file->state);
-}
-
-static const struct file_type list_type = {refuse_read, .poll = poll_list, .close = close_list};
+static const struct file_type list_type = {.poll = poll_list, .close = file_free_state};
 
 int64_t sys_epoll_create1(struct call *call) {
     struct descriptors *descriptors = call->process->descriptors;
@@ -108,14 +98,25 @@ static int64_t report_events(const struct call *call, struct watch_list *list, i
     return count;
 }
 
-int64_t sys_epoll_pwait(struct call *call) {
+static int64_t wait_for_events(struct call *call, uint64_t deadline) {
     const struct file *owner = call_file(call, 0);
-    int capacity = (int)call->argument[2], milliseconds = (int)call->argument[3];
+    int capacity = (int)call->argument[2];
     if (!owner) return -EBADF;
     if (owner->type != &list_type || capacity <= 0) return -EINVAL;
     int result = call_swap_signal_mask(call, call->argument[4], call->argument[5]);
     if (result < 0) return result;
+    return poll_conclude(call, report_events(call, owner->state, capacity), 0, deadline);
+}
+
+int64_t sys_epoll_pwait(struct call *call) {
+    int milliseconds = (int)call->argument[3];
     uint64_t timeout = (uint64_t)milliseconds * (GUEST_CYCLES_PER_SECOND / 1000);
-    return poll_conclude(call, report_events(call, owner->state, capacity), 0,
-                         milliseconds < 0 ? GUEST_NEVER : clock_after(call->started, timeout));
+    return wait_for_events(call,
+                           milliseconds < 0 ? GUEST_NEVER : clock_after(call->started, timeout));
+}
+
+int64_t sys_epoll_pwait2(struct call *call) {
+    uint64_t deadline = 0;
+    int result = call_timeout(call, call->argument[3], &deadline);
+    return result < 0 ? result : wait_for_events(call, deadline);
 }

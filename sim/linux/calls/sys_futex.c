@@ -1,4 +1,5 @@
-/* Futexes, known by their virtual addresses. */
+/* Futexes, known by their virtual addresses. A read of a word and the write that follows it are
+ * atomic: no other CPU is given the line in between. */
 #include "sim/linux/calls/handlers.h"
 
 #include <linux/futex.h>
@@ -76,8 +77,8 @@ static int64_t wake_with_operation(struct call *call) {
     int32_t left = (int32_t)old, right = signed_field(encoded, 0);
     const uint32_t results[] = {operand, old + operand, old | operand, old & ~operand,
                                 old ^ operand};
-    const bool holds[] = {left == right, left != right, left<right, left <= right, left> right,
-                          left >= right};
+    const bool holds[] = {(left == right), (left != right), (left < right),
+                          (left <= right), (left > right),  (left >= right)};
     if (operation >= G_N_ELEMENTS(results) || comparison >= G_N_ELEMENTS(holds)) return -ENOSYS;
     if (call_write(call, call->argument[4], &results[operation], sizeof old) < 0) return -EFAULT;
     int64_t woken = wake(call->process, call->argument[0], UINT32_MAX, (int)call->argument[2]);

@@ -142,6 +142,21 @@ int64_t sys_pwritev(struct call *call) {
     return run_at_offset(call, true, run_vectors);
 }
 
+/* An offset of -1 is the file's position. No flag is supported, which callers must allow. */
+static int64_t run_with_flags(struct call *call, bool writing) {
+    if ((int)call->argument[5] != 0) return -EOPNOTSUPP;
+    int64_t offset = (int64_t)call->argument[3];
+    return offset < FILE_POSITION ? -EINVAL : run_vectors(call, writing, offset);
+}
+
+int64_t sys_preadv2(struct call *call) {
+    return run_with_flags(call, false);
+}
+
+int64_t sys_pwritev2(struct call *call) {
+    return run_with_flags(call, true);
+}
+
 /* One side of a copy between files, with the address of its offset, or 0 for its position. */
 struct side {
     struct file *file;
@@ -167,8 +182,7 @@ static int64_t copy_between(struct call *call, struct side from, struct side to,
     int result = read_offset(call, &from);
     if (result == 0) result = read_offset(call, &to);
     if (result < 0) return result;
-    if (!S_ISREG(from.file->place.mode) || to.file->host < 0 || (to.file->flags & O_APPEND))
-        return -EINVAL;
+    if (!S_ISREG(from.file->place.mode) || (to.file->flags & O_APPEND)) return -EINVAL;
 
     size = MIN(size, CHUNK_BYTES);
     g_autofree uint8_t *chunk = g_malloc(size + 1);

@@ -9,8 +9,12 @@
 /* Resolves the name at arguments `index` (a directory) and `index + 1`, which is to change. */
 static int find_name(const struct call *call, unsigned index, bool must_be_new,
                      struct place *place) {
-    int result = call_resolve(call, call->argument[index], call->argument[index + 1],
-                              AT_SYMLINK_NOFOLLOW, place);
+    char path[PATH_MAX];
+    const struct place *base = NULL;
+    int result =
+        call_read_path(call, call->argument[index], call->argument[index + 1], path, &base);
+    if (result == 0)
+        result = file_system_resolve_name(call->process->file_system, base, path, place);
     if (result < 0) return result;
     if (must_be_new && place->mode) return -EEXIST;
     return place->origin == ORIGIN_HOST ? 0 : -EROFS;
@@ -59,7 +63,10 @@ int64_t sys_linkat(struct call *call) {
     int result = call_resolve(call, call->argument[0], call->argument[1], flags, &from);
     if (result == 0) result = find_name(call, 2, true, &to);
     if (result < 0) return result;
-    return from.origin == ORIGIN_HOST ? host_result(link(from.host_path, to.host_path)) : -EXDEV;
+    if ((from.file ? from.file->place.origin : from.origin) != ORIGIN_HOST) return -EXDEV;
+    if (!from.file) return host_result(link(from.host_path, to.host_path));
+    g_autofree char *open_file = file_host_link(from.file);
+    return host_result(linkat(AT_FDCWD, open_file, AT_FDCWD, to.host_path, AT_SYMLINK_FOLLOW));
 }
 
 int64_t sys_unlinkat(struct call *call) {

@@ -87,8 +87,7 @@ int64_t sys_prctl(struct call *call) {
         if (address_space_read_string(&call->process->space, call->argument[1], name,
                                       sizeof name) == -EFAULT)
             return -EFAULT;
-        g_strlcpy(thread->name, name, sizeof thread->name);
-        PLATFORM_TELL(call->process->platform, thread_renamed, thread->id, thread->name);
+        scheduler_rename(&call->process->scheduler, thread, name);
         return 0;
     case PR_GET_DUMPABLE: return 1;
     case PR_SET_DUMPABLE:

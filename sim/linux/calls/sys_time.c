@@ -4,8 +4,6 @@
 
 #include <sys/times.h>
 
-#define CYCLES_PER_TICK (GUEST_CYCLES_PER_SECOND / 100)
-
 /* A handler that ran more often would leave the program no time, and simulate for ever. */
 enum { MIN_INTERVAL_CYCLES = 3200 };
 
@@ -13,32 +11,30 @@ static bool counts_cpu_time(int clock) {
     return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
 }
 
-/* A negative id holds a process's or thread's id, and says in bit 2 which. */
-static int read_clock(const struct call *call, int clock, uint64_t *cycles) {
-    const struct scheduler *scheduler = &call->process->scheduler;
+/* Puts a timer on a clock. A negative id holds a process's or thread's, and says in bit 2 which. */
+static int choose_clock(const struct call *call, int clock, struct timer *timer) {
     unsigned owner = clock < 0 ? ~(unsigned)clock >> 3 : 0;
+    *timer = (struct timer){true, clock, .counts_cpu_time = counts_cpu_time(clock)};
     if (clock == CLOCK_THREAD_CPUTIME_ID || (clock < 0 && (clock & 4))) {
-        const struct thread *thread = owner ? scheduler_find(scheduler, owner) : call->thread;
-        *cycles = thread ? thread->cycles : 0;
-        return thread ? 0 : -EINVAL;
+        timer->timed_thread = owner ? owner : call->thread->id;
+        return scheduler_find(&call->process->scheduler, timer->timed_thread) ? 0 : -EINVAL;
     }
-    *cycles = counts_cpu_time(clock) ? scheduler->cycles : call->process->platform->now;
     return clock > CLOCK_TAI || (owner && owner != GUEST_PID) ? -EINVAL : 0;
 }
 
 int64_t sys_clock_gettime(struct call *call) {
     int clock = (int)call->argument[0];
-    uint64_t cycles = 0;
-    if (read_clock(call, clock, &cycles) < 0) return -EINVAL;
-    struct timespec time = clock_to_timespec(cycles);
+    struct timer timer;
+    if (choose_clock(call, clock, &timer) < 0) return -EINVAL;
+    struct timespec time = clock_to_timespec(timer_now(call->process, &timer));
     time.tv_sec += clock_epoch(clock);
     return call_write(call, call->argument[1], &time, sizeof time);
 }
 
 int64_t sys_clock_getres(struct call *call) {
     static const struct timespec resolution = {0, 1};
-    uint64_t cycles = 0;
-    if (read_clock(call, (int)call->argument[0], &cycles) < 0) return -EINVAL;
+    struct timer timer;
+    if (choose_clock(call, (int)call->argument[0], &timer) < 0) return -EINVAL;
     return call_write_optional(call, call->argument[1], &resolution, sizeof resolution);
 }
 
@@ -51,9 +47,10 @@ int64_t sys_gettimeofday(struct call *call) {
 }
 
 int64_t sys_times(struct call *call) {
-    struct tms times = {.tms_utime = (clock_t)(call->process->scheduler.cycles / CYCLES_PER_TICK)};
+    struct tms times = {.tms_utime =
+                            (clock_t)(call->process->scheduler.cycles / CLOCK_CYCLES_PER_TICK)};
     if (call_write_optional(call, call->argument[0], &times, sizeof times) < 0) return -EFAULT;
-    return (int64_t)(call->process->platform->now / CYCLES_PER_TICK);
+    return (int64_t)(call->process->platform->now / CLOCK_CYCLES_PER_TICK);
 }
 
 int64_t sys_getrusage(struct call *call) {
@@ -170,16 +167,14 @@ static int read_notification(const struct call *call, struct timer *timer) {
 
 int64_t sys_timer_create(struct call *call) {
     GArray *timers = call->process->timers;
-    int clock = (int)call->argument[0];
-    uint64_t cycles = 0;
-    if (read_clock(call, clock, &cycles) < 0) return -EINVAL;
+    struct timer timer;
+    if (choose_clock(call, (int)call->argument[0], &timer) < 0) return -EINVAL;
     guint index = INTERVAL_TIMERS;
     while (index < timers->len && g_array_index(timers, struct timer, index).exists) index++;
     if (index == INTERVAL_TIMERS + MAX_TIMERS) return -EAGAIN;
 
     int32_t id = (int32_t)index - INTERVAL_TIMERS;
-    struct timer timer = {true, clock, counts_cpu_time(clock),
-                          .info = {.code = SI_TIMER, .timer = {.id = id}}};
+    timer.info = (struct abi_signal_info){.code = SI_TIMER, .timer = {.id = id}};
     int result = read_notification(call, &timer);
     if (result == 0) result = call_write(call, call->argument[2], &id, sizeof id);
     if (result < 0) return result;
@@ -188,9 +183,7 @@ int64_t sys_timer_create(struct call *call) {
     return 0;
 }
 
-int64_t sys_timer_settime(struct call *call) {
-    struct timer *timer = find_timer(call, false);
-    if (!timer) return -EINVAL;
+int time_exchange_setting(const struct call *call, struct timer *timer) {
     struct itimerspec setting, old = timer_setting(call->process, timer);
     if (call_read(call, call->argument[2], &setting, sizeof setting) < 0 ||
         call_write_optional(call, call->argument[3], &old, sizeof old) < 0)
@@ -198,11 +191,19 @@ int64_t sys_timer_settime(struct call *call) {
     return set_timer(call->process, timer, setting, call->argument[1] & TIMER_ABSTIME);
 }
 
-int64_t sys_timer_gettime(struct call *call) {
-    const struct timer *timer = find_timer(call, false);
-    if (!timer) return -EINVAL;
+int time_write_setting(const struct call *call, const struct timer *timer) {
     struct itimerspec setting = timer_setting(call->process, timer);
     return call_write(call, call->argument[1], &setting, sizeof setting);
+}
+
+int64_t sys_timer_settime(struct call *call) {
+    struct timer *timer = find_timer(call, false);
+    return timer ? time_exchange_setting(call, timer) : -EINVAL;
+}
+
+int64_t sys_timer_gettime(struct call *call) {
+    const struct timer *timer = find_timer(call, false);
+    return timer ? time_write_setting(call, timer) : -EINVAL;
 }
 
 int64_t sys_timer_getoverrun(struct call *call) {

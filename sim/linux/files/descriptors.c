@@ -61,6 +61,16 @@ void descriptors_set(struct descriptors *descriptors, int number, struct file *f
     descriptors->slots[number] = (struct descriptor){file, close_on_exec};
 }
 
+uint64_t descriptors_next_ready(const struct descriptors *descriptors) {
+    uint64_t next = GUEST_NEVER;
+    for (int number = 0; number < MAX_DESCRIPTORS; number++) {
+        const struct file *file = descriptors->slots[number].file;
+        uint64_t ready = file && file->type->ready_at ? file->type->ready_at(file) : GUEST_NEVER;
+        if (ready > descriptors->system->platform->now) next = MIN(next, ready);
+    }
+    return next;
+}
+
 int descriptors_open(struct descriptors *descriptors, const struct place *base, const char *path,
                      int flags, mode_t mode) {
     bool must_be_new = (flags & O_CREAT) && (flags & O_EXCL);

@@ -30,6 +30,9 @@ int descriptors_add(struct descriptors *descriptors, struct file *file, int lowe
 void descriptors_set(struct descriptors *descriptors, int number, struct file *file,
                      bool close_on_exec);
 
+/* The next cycle after the present one in which time alone makes a file ready, or GUEST_NEVER. */
+uint64_t descriptors_next_ready(const struct descriptors *descriptors);
+
 /* Opens a path as openat() does, with the host's flags. Returns the number or -errno. */
 int descriptors_open(struct descriptors *descriptors, const struct place *base, const char *path,
                      int flags, mode_t mode);

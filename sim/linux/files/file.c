@@ -33,6 +33,10 @@ void file_release(struct file *file) {
     g_free(file);
 }
 
+void file_free_state(struct file *file) {
+    g_free(file->state);
+}
+
 bool file_is_readable(const struct file *file) {
     return !(file->flags & O_PATH) && (file->flags & O_ACCMODE) != O_WRONLY;
 }
@@ -43,11 +47,13 @@ bool file_is_writable(const struct file *file) {
 
 int64_t file_read(struct file *file, void *data, size_t size, int64_t offset) {
     if (!file_is_readable(file)) return -EBADF;
-    return S_ISDIR(file->place.mode) ? -EISDIR : file->type->read(file, data, size, offset);
+    if (S_ISDIR(file->place.mode)) return -EISDIR;
+    return file->type->read ? file->type->read(file, data, size, offset) : -EINVAL;
 }
 
 int64_t file_write(struct file *file, const void *data, size_t size, int64_t offset) {
-    return file_is_writable(file) ? file->type->write(file, data, size, offset) : -EBADF;
+    if (!file_is_writable(file)) return -EBADF;
+    return file->type->write ? file->type->write(file, data, size, offset) : -EINVAL;
 }
 
 static int64_t seek_directory(struct file *file, int64_t offset, int whence) {

@@ -8,12 +8,13 @@ enum { FILE_POSITION = -1 }; /* as an offset: at the file's own position, which 
 
 /* A simulated file that cannot go on yet gives -EAGAIN. A host file blocks the whole simulation
  * instead, so that the host's timing never shows; it gives -EINTR if teasim gets a signal. */
-struct file_type {
+struct file_type { /* any function may be NULL */
     int64_t (*read)(struct file *file, void *data, size_t size, int64_t offset);
     int64_t (*write)(struct file *file, const void *data, size_t size, int64_t offset);
-    unsigned (*poll)(const struct file *file);      /* POLLIN and so on; NULL if always ready */
-    uint64_t (*available)(const struct file *file); /* may be NULL */
-    void (*close)(struct file *file);               /* may be NULL */
+    unsigned (*poll)(const struct file *file); /* POLLIN and so on; without it, always ready */
+    uint64_t (*available)(const struct file *file);
+    void (*close)(struct file *file);
+    uint64_t (*ready_at)(const struct file *file); /* the cycle, if time alone makes it so */
 };
 
 struct file {
@@ -42,8 +43,14 @@ struct file *file_create(struct file_system *system, const struct file_type *typ
 struct file *file_retain(struct file *file); /* accepts NULL */
 void file_release(struct file *file);        /* likewise */
 
+/* A `close` for types whose state is one block. */
+void file_free_state(struct file *file);
+
 /* Takes over a host descriptor, which is closed on failure too. */
 int file_adopt(struct file_system *system, int host, const char *name, struct file **file);
+
+/* A link on the host to an open host file, which may have no other name. The caller frees it. */
+char *file_host_link(const struct file *file);
 
 bool file_is_readable(const struct file *file);
 bool file_is_writable(const struct file *file);

@@ -18,6 +18,9 @@ struct virtual_node {
     mode_t mode;
     GString *text;     /* a file's contents, or a link's target */
     struct file *file; /* what a link in /proc/self/fd stands for, until the next close */
+    const struct file_type
+        *when_written; /* what it is opened as to be written; NULL if it cannot */
+    unsigned thread;   /* that it describes, for that type */
 };
 
 /* Where a path leads. */
@@ -55,6 +58,11 @@ void file_system_destroy(struct file_system *system);
  * followed if it is a link and `follow` is set. Returns 0 or -errno; clear `place` either way. */
 int file_system_resolve(struct file_system *system, const struct place *base, const char *path,
                         bool follow, struct place *place);
+
+/* The same for a name that is to be made, moved or removed. No link in its last part is followed,
+ * even before a "/". */
+int file_system_resolve_name(struct file_system *system, const struct place *base, const char *path,
+                             struct place *place);
 
 /* The same, but within the sysroot whatever the path. */
 int file_system_resolve_in_sysroot(struct file_system *system, const char *path,

@@ -63,6 +63,10 @@ static void close_host(struct file *file) {
 
 static const struct file_type host_type = {read_host, write_host, .close = close_host};
 
+char *file_host_link(const struct file *file) {
+    return g_strdup_printf("/proc/self/fd/%d", file->host);
+}
+
 int file_truncate(struct file *file, int64_t size) {
     if (file->host < 0 || !file_is_writable(file)) return -EINVAL;
     if (ftruncate(file->host, size) != 0) return -errno;

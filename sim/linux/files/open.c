@@ -30,13 +30,14 @@ static bool changes_file(const struct place *place, int flags) {
            ((flags & O_CREAT) && !place->mode);
 }
 
-static int open_host(struct file_system *system, const struct place *place, int flags, mode_t mode,
-                     struct file **file) {
+/* Opens a place on the host: through `link`, unless that is NULL. */
+static int open_host(struct file_system *system, const struct place *place, const char *link,
+                     int flags, mode_t mode, struct file **file) {
     if (place->origin == ORIGIN_SYSROOT && changes_file(place, flags)) return -EROFS;
     /* Links have been followed already, in the guest's view of the tree. */
-    int host_flags = flags | O_CLOEXEC | O_NOCTTY | O_NOFOLLOW;
+    int host_flags = flags | O_CLOEXEC | O_NOCTTY | (link ? 0 : O_NOFOLLOW);
     mode_t own_umask = umask(system->umask);
-    int host = (int)host_result(open(place->host_path, host_flags, mode));
+    int host = (int)host_result(open(link ? link : place->host_path, host_flags, mode));
     umask(own_umask);
     int result = host < 0 ? host : file_adopt(system, host, "", file);
     if (result < 0) return result;
@@ -60,21 +61,29 @@ static int open_virtual(struct file_system *system, const struct place *place, i
     if (!mode) return -ENOENT;
     if (S_ISLNK(mode)) return -ELOOP;
     if ((flags & O_DIRECTORY) && !S_ISDIR(mode)) return -ENOTDIR;
-    if (!S_ISCHR(mode) && changes_file(place, flags)) return -EACCES;
-    if (S_ISREG(mode)) return open_text(system, place->node->text, file);
-    *file = file_create(system, S_ISDIR(mode) ? &directory_type : &random_type, 0, mode, "");
+    const struct file_type *type = S_ISDIR(mode) ? &directory_type : &random_type;
+    if (!S_ISCHR(mode) && changes_file(place, flags))
+        type = place->node->when_written;
+    else if (S_ISREG(mode))
+        return open_text(system, place->node->text, file);
+    if (!type) return -EACCES;
+    *file = file_create(system, type, 0, mode, "");
     return 0;
 }
 
 int file_open(struct file_system *system, const struct place *place, int flags, mode_t mode,
               struct file **file) {
-    if (place->file) {
+    /* Through /proc/self/fd, a file that has a position gets a new one, and any other is shared. */
+    if (place->file && !S_ISREG(place->mode) && !S_ISDIR(place->mode)) {
         *file = file_retain(place->file);
         return 0;
     }
+    g_autofree char *link = place->file ? file_host_link(place->file) : NULL;
+    if (place->file) place = &place->file->place;
     if (!place->mode && !(flags & O_CREAT)) return -ENOENT;
-    int result = place->origin == ORIGIN_VIRTUAL ? open_virtual(system, place, flags, file)
-                                                 : open_host(system, place, flags, mode, file);
+    int result = place->origin == ORIGIN_VIRTUAL
+                     ? open_virtual(system, place, flags, file)
+                     : open_host(system, place, link, flags, mode, file);
     if (result < 0) return result;
 
     mode_t opened_mode = place->node ? place->mode : (*file)->place.mode;

@@ -56,7 +56,7 @@ static void close_pipe(struct file *file) {
 }
 
 static const struct file_type pipe_type = {read_pipe, write_pipe, poll_pipe, bytes_in_pipe,
-                                           close_pipe};
+                                           .close = close_pipe};
 
 void file_open_pipe(struct file_system *system, int flags, struct file *ends[2]) {
     struct pipe *pipe = g_new(struct pipe, 1);
@@ -101,12 +101,8 @@ static unsigned poll_counter(const struct file *file) {
     return (counter->count > 0 ? POLLIN : 0) | (counter->count < UINT64_MAX - 1 ? POLLOUT : 0);
 }
 
-static void close_counter(struct file *file) {
-    g_free(file->state);
-}
-
-static const struct file_type counter_type = {read_counter, write_counter, poll_counter, NULL,
-                                              close_counter};
+static const struct file_type counter_type = {read_counter, write_counter, poll_counter,
+                                              .close = file_free_state};
 
 struct file *file_open_event_counter(struct file_system *system, uint64_t count, bool semaphore,
                                      int flags) {

@@ -192,3 +192,14 @@ int file_system_resolve(struct file_system *system, const struct place *base, co
     }
     return walk_from(system, false, "", path, follow, place);
 }
+
+int file_system_resolve_name(struct file_system *system, const struct place *base, const char *path,
+                             struct place *place) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/') length--;
+    g_autofree char *bare = g_strndup(path, length);
+    int result = file_system_resolve(system, base, bare, false, place);
+    g_autofree char *host_path = place->host_path;
+    if (host_path) place->host_path = g_strconcat(host_path, path + length, NULL);
+    return result;
+}

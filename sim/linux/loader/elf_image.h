@@ -25,8 +25,8 @@ static inline const Elf64_Phdr *elf_image_segment(const struct elf_image *image,
     return &g_array_index(image->segments, Elf64_Phdr, index);
 }
 
-/* The address that objdump shows for the page of code at `offset` in a file. Returns false if the
- * file is not ELF, or no segment holds that page. */
+/* The address that objdump shows for the code at `offset` in a file. Returns false if the file is
+ * not ELF, or no segment holds it or starts in its page. */
 bool elf_link_address(int descriptor, uint64_t offset, uint64_t *address);
 
 #endif

@@ -2,11 +2,13 @@
  * of a string there moves every later stack address, and with it the cache misses. */
 #include "sim/linux/loader/exec.h"
 
+#include "sim/linux/clock.h"
+
 #include <string.h>
 
 #define EXTENSION(letter) (1U << ((letter) - 'A'))
 
-enum { RANDOM_BYTES = 16, CLOCK_TICKS = 100, STACK_ALIGNMENT = 16 };
+enum { RANDOM_BYTES = 16, STACK_ALIGNMENT = 16 };
 
 static void append_string(GString *block, const char *text) {
     g_string_append_len(block, text, (gssize)strlen(text) + 1);
@@ -40,7 +42,7 @@ static void gather_auxiliary(GString *vector, const struct exec_layout *layout, 
         {AT_HWCAP, EXTENSION('I') | EXTENSION('M') | EXTENSION('A') | EXTENSION('F') |
                        EXTENSION('D') | EXTENSION('C')},
         {AT_PAGESZ, PAGE_BYTES},
-        {AT_CLKTCK, CLOCK_TICKS},
+        {AT_CLKTCK, CLOCK_TICKS_PER_SECOND},
         {AT_PHDR, layout->program_headers},
         {AT_PHENT, sizeof(Elf64_Phdr)},
         {AT_PHNUM, layout->program_header_count},

@@ -78,6 +78,11 @@ struct thread *scheduler_find(const struct scheduler *scheduler, unsigned id) {
     return NULL;
 }
 
+void scheduler_rename(const struct scheduler *scheduler, struct thread *thread, const char *name) {
+    g_strlcpy(thread->name, name, sizeof thread->name);
+    PLATFORM_TELL(scheduler->platform, thread_renamed, thread->id, thread->name);
+}
+
 static void unload(struct scheduler *scheduler, struct thread *thread, GQueue *queue) {
     thread_save(scheduler->platform, thread);
     scheduler->cpus[thread->cpu].thread = NULL;

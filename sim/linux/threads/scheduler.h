@@ -57,6 +57,7 @@ struct thread *scheduler_spawn(struct scheduler *scheduler, const char *name,
 /* Frees a thread that is on a CPU. */
 void scheduler_remove(struct scheduler *scheduler, struct thread *thread);
 struct thread *scheduler_find(const struct scheduler *scheduler, unsigned id);
+void scheduler_rename(const struct scheduler *scheduler, struct thread *thread, const char *name);
 
 /* Takes a thread off its CPU until it is woken or its wait's deadline comes. */
 void scheduler_wait(struct scheduler *scheduler, struct thread *thread, struct wait wait);

@@ -9,7 +9,7 @@ enum { FIRST_QUEUED_SIGNAL = 32 }; /* below it, a signal is pending once at most
 #define FAULT_SIGNALS                                                                              \
     (SIGNAL_BIT(SIGSEGV) | SIGNAL_BIT(SIGBUS) | SIGNAL_BIT(SIGILL) | SIGNAL_BIT(SIGTRAP))
 
-bool signal_is_ignored(const struct process *process, int signal) {
+static bool is_ignored(const struct process *process, int signal) {
     uint64_t handler = process->signals.actions[signal].handler;
     return handler == HANDLER_IGNORE ||
            (handler == HANDLER_DEFAULT && (IGNORED_BY_DEFAULT & SIGNAL_BIT(signal)));
@@ -52,12 +52,17 @@ static struct thread *first_willing_thread(const struct process *process, int si
     return NULL;
 }
 
+bool signal_is_dropped(const struct process *process, const struct thread *thread, int signal) {
+    if (!thread) thread = first_willing_thread(process, signal);
+    return thread && !blocks(thread, signal) && is_ignored(process, signal);
+}
+
 int signal_send(struct process *process, struct thread *thread,
                 const struct abi_signal_info *info) {
     int signal = info->signal;
+    if (signal_is_dropped(process, thread, signal)) return 0;
     if (!thread) thread = first_willing_thread(process, signal);
     bool blocked = !thread || blocks(thread, signal);
-    if (!blocked && signal_is_ignored(process, signal)) return 0;
     if (!blocked && process->signals.actions[signal].handler == HANDLER_DEFAULT) {
         platform_kill(process->platform, signal, "");
         return 0;
@@ -66,10 +71,13 @@ int signal_send(struct process *process, struct thread *thread,
     if (signal < FIRST_QUEUED_SIGNAL && (set_of(queue) & SIGNAL_BIT(signal))) return 0;
     if (signal >= FIRST_QUEUED_SIGNAL && queue->length >= MAX_QUEUED_SIGNALS) return -EAGAIN;
     g_queue_push_tail(queue, g_memdup2(info, sizeof *info));
-    if (blocked)
+    if (blocked) {
+        process->file_system->changes++; /* a signalfd may be ready */
+        scheduler_wake_all(&process->scheduler, WAIT_FILE);
         scheduler_wake_all(&process->scheduler, WAIT_SIGNAL);
-    else
+    } else {
         scheduler_wake(&process->scheduler, thread);
+    }
     return 0;
 }
 
@@ -99,7 +107,7 @@ void signal_fault(struct process *process, struct thread *thread, const struct f
 void signal_set_action(struct process *process, int signal, struct abi_signal_action action) {
     action.mask &= ~UNBLOCKABLE_SIGNALS;
     process->signals.actions[signal] = action;
-    if (!signal_is_ignored(process, signal)) return;
+    if (!is_ignored(process, signal)) return;
     struct abi_signal_info dropped;
     for (guint i = 0; queue_at(process, i); i++)
         while (take_from(queue_at(process, i), signal, &dropped)) continue;
@@ -117,7 +125,7 @@ static int first_of(uint64_t set) {
 static int next_due(const struct process *process, const struct thread *thread) {
     for (uint64_t set = signal_pending(process, thread) & ~thread->blocked_signals; set;) {
         int signal = first_of(set);
-        if (!signal_is_ignored(process, signal)) return signal;
+        if (!is_ignored(process, signal)) return signal;
         set &= ~SIGNAL_BIT(signal);
     }
     return 0;
@@ -155,7 +163,7 @@ void signal_deliver(struct process *process, struct thread *thread) {
     struct abi_signal_info info;
     while (!process->platform->ended &&
            signal_take(process, thread, ~thread->blocked_signals, &info)) {
-        if (signal_is_ignored(process, info.signal)) continue;
+        if (is_ignored(process, info.signal)) continue;
         if (process->signals.actions[info.signal].handler == HANDLER_DEFAULT)
             platform_kill(process->platform, info.signal, "");
         else

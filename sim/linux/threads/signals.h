@@ -23,7 +23,9 @@ int signal_send(struct process *process, struct thread *thread, const struct abi
 void signal_fault(struct process *process, struct thread *thread, const struct fault *fault);
 
 void signal_set_action(struct process *process, int signal, struct abi_signal_action action);
-bool signal_is_ignored(const struct process *process, int signal);
+
+/* Whether signal_send() would throw it away. One that is ignored stays while it is blocked. */
+bool signal_is_dropped(const struct process *process, const struct thread *thread, int signal);
 
 /* The set that is pending for a thread, and whether any of it is to be delivered now. */
 uint64_t signal_pending(const struct process *process, const struct thread *thread);

@@ -13,6 +13,11 @@ CASE(null_pointer) {
     poke(nothing + 2);
 }
 
+CASE(in_library) {
+    static const char *volatile nothing;
+    exit(strlen(nothing));
+}
+
 CASE(constant) {
     poke((int *)"constant");
 }

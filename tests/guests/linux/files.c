@@ -235,3 +235,51 @@ CASE(open_directory_survives_a_rename) {
     CHECK(rename("../old", "../new") == 0 && *contents_of("file") == 't');
     CHECK(unlinkat(directory, "file", 0) == 0 && chdir("..") == 0 && rmdir("new") == 0);
 }
+
+static const char *link_to(int file) {
+    static char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    return path;
+}
+
+CASE(open_file_is_opened_afresh_through_proc) {
+    char text[8];
+    int first = memfd_create("file", 0);
+    CHECK(write(first, "hello", 5) == 5);
+    int second = open(link_to(first), O_RDONLY);
+    CHECK(read(second, text, 2) == 2 && text[1] == 'e' && lseek(first, 0, SEEK_CUR) == 5);
+    CHECK_FAILS(write(second, "x", 1), EBADF);
+    CHECK(open(link_to(second), O_WRONLY | O_TRUNC) >= 0 && lseek(first, 0, SEEK_END) == 0);
+
+    int unnamed = open(".", O_TMPFILE | O_WRONLY, 0600);
+    if (unnamed < 0 && errno == EOPNOTSUPP) return; /* by the host's file system */
+    CHECK(write(unnamed, "kept", 4) == 4);
+    CHECK(linkat(AT_FDCWD, link_to(unnamed), AT_FDCWD, "named", AT_SYMLINK_FOLLOW) == 0);
+    CHECK(strcmp(contents_of("named"), "kept") == 0);
+}
+
+CASE(final_slash_changes_no_name_behind_a_link) {
+    struct stat status;
+    CHECK(mkdir("folder/", 0777) == 0 && symlink("folder", "link") == 0);
+    CHECK(symlink("absent", "dangling") == 0);
+    CHECK_FAILS(rmdir("link/"), ENOTDIR);
+    CHECK_FAILS(rename("link/", "moved"), ENOTDIR);
+    CHECK_FAILS(mkdir("dangling/", 0777), EEXIST);
+    CHECK(lstat("link/", &status) == 0 && S_ISDIR(status.st_mode) && rmdir("folder//") == 0);
+}
+
+CASE_WITHOUT_QEMU(vectors_take_an_offset_or_the_position) {
+    char text[4];
+    int file = memfd_create("file", 0);
+    CHECK(syscall(SYS_pwritev2, file, &(struct iovec){"abcd", 4}, 1, -1L, 0, 0) == 4);
+    CHECK(syscall(SYS_preadv2, file, &(struct iovec){text, 4}, 1, 1L, 0, 0) == 3 && *text == 'b');
+    CHECK(lseek(file, 0, SEEK_CUR) == 4);
+}
+
+CASE(file_is_sent_into_a_pipe) {
+    char text[4];
+    int ends[2], file = memfd_create("file", 0);
+    CHECK(pipe(ends) == 0 && write(file, "abcd", 4) == 4);
+    CHECK(sendfile(ends[1], file, &(off_t){1}, 9) == 3);
+    CHECK(read(ends[0], text, sizeof text) == 3 && *text == 'b');
+}

@@ -47,6 +47,19 @@ CASE_WITHOUT_QEMU(threads_share_a_core_in_slices) {
     CHECK(after - before >= 100000 && after - before < 101000);
 }
 
+CASE_WITHOUT_QEMU(status_line_has_the_fields_of_linux) {
+    int id, parent, threads, spaces = 0;
+    unsigned long size, pages;
+    const char *line = contents_of("/proc/self/stat");
+    CHECK(sscanf(line,
+                 "%d (machine) R %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %d "
+                 "%*s %*s %lu",
+                 &id, &parent, &threads, &size) == 4);
+    while (*line) spaces += *line++ == ' ';
+    CHECK(id == getpid() && parent == getppid() && threads == 1 && spaces == 51);
+    CHECK(sscanf(contents_of("/proc/self/statm"), "%lu", &pages) == 1 && size == pages * PAGE);
+}
+
 CASE(maps_list_each_mapping) {
     char line[64];
     char *page = map_pages(3, READ_WRITE) + PAGE;
@@ -119,6 +132,9 @@ CASE(sysroot_is_read_only_and_closed) {
     CHECK_FAILS(truncate("/opt/data", 0), EROFS);
     CHECK_FAILS(link("/opt/data", "alias"), EXDEV);
     CHECK_FAILS(fchmod(open("/etc/note", O_RDONLY), 0), EROFS);
+    CHECK(dup2(open("/etc/note", O_RDONLY), 9) == 9);
+    CHECK_FAILS(open("/proc/self/fd/9", O_WRONLY), EROFS);
+    CHECK_FAILS(linkat(AT_FDCWD, "/proc/self/fd/9", AT_FDCWD, "alias", AT_SYMLINK_FOLLOW), EXDEV);
     CHECK_FAILS(unlinkat(open("/etc", O_RDONLY), "note", 0), EROFS);
     CHECK(open(realpath("on-host", NULL), O_RDWR) >= 0);
 }

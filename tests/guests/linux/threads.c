@@ -196,3 +196,35 @@ CASE(thread_has_a_name_a_stack_and_a_cpu) {
         CHECK(sched_setaffinity(0, sizeof one, &one) == 0 && sched_getcpu() == cpu);
     }
 }
+
+static void *read_own_name(void *semaphore) {
+    char name[16];
+    CHECK(sem_wait(semaphore) == 0 && pthread_getname_np(pthread_self(), name, sizeof name) == 0);
+    return (void *)(long)strcmp(name, "named");
+}
+
+CASE(thread_is_named_by_another) {
+    char name[16];
+    sem_t named;
+    sem_init(&named, 0, 0);
+    pthread_t thread = start(read_own_name, (long)&named);
+    CHECK(pthread_setname_np(thread, "named") == 0);
+    CHECK(pthread_getname_np(thread, name, sizeof name) == 0 && strcmp(name, "named") == 0);
+    CHECK(sem_post(&named) == 0 && join(thread) == 0);
+}
+
+static void *add_until_told(void *unused) {
+    long added = 0;
+    for (shared = 1; shared == 1; added++) __atomic_fetch_add(&words[1], 1, __ATOMIC_RELAXED);
+    return (void *)added;
+}
+
+CASE(futex_operation_is_atomic) {
+    pthread_t thread = start(add_until_told, 0);
+    while (shared == 0) sched_yield();
+    for (int i = 0; i < ROUNDS; i++)
+        futex(&words[0], FUTEX_WAKE_OP, 1, 1, &words[1], FUTEX_OP(FUTEX_OP_ADD, 1, 0, 0));
+    shared = 2;
+    long added = join(thread);
+    CHECK(words[1] == added + ROUNDS);
+}
