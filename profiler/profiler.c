@@ -191,6 +191,7 @@ static struct profile *record(const struct profiler *profiler, const struct prof
 
 struct profile *profiler_finish(struct profiler *profiler, struct error *error) {
     const struct profiler_options *options = &profiler->options;
+    machine_stop(profiler->machine);
     const struct machine_status status = machine_status(profiler->machine);
     if (status.outcome == MACHINE_FAILED) {
         explain_failure(profiler, error);

@@ -48,8 +48,9 @@ struct machine *profiler_machine(const struct profiler *profiler);
 /* "fir+0x18, fir.c:9", for an address in the main program. Free with g_free(). */
 char *profiler_describe(struct profiler *profiler, uint64_t address);
 
-/* Call it once, when the run is over. Returns the profile, which is the caller's to write and to
- * free; or NULL with `error` filled if the machine failed, since its cycles cannot be trusted. */
+/* Call it once; a run that is not over counts as interrupted. Returns the profile, which is the
+ * caller's to write and to free; or NULL with `error` filled if the machine failed, since its
+ * cycles cannot be trusted. */
 struct profile *profiler_finish(struct profiler *profiler, struct error *error);
 
 #ifdef __cplusplus

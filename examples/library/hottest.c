@@ -2,6 +2,7 @@
  * that cost most. */
 #include "profiler/profiler.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ static struct profile *run(const char *const *arguments, struct error *error) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe is to end the program, and not its profiler */
     struct error error = {.message = "usage: hottest PROGRAM [ARGS...]"};
     struct profile *profile = argc > 1 ? run((const char *const *)argv + 1, &error) : NULL;
     if (!profile) {

@@ -5,6 +5,7 @@
 #include "sim/systemc/uncore_target.hpp"
 #include "uart.hpp"
 
+#include <csignal>
 #include <unistd.h>
 
 namespace {
@@ -51,6 +52,7 @@ int sc_main(int argc, char **argv) {
                  *latency < 0)
             return usage();
     }
+    std::signal(SIGPIPE, SIG_IGN); // a closed pipe is to end the program, and not the platform
     config.arguments.assign(argv + optind, argv + argc);
     return config.arguments.empty() ? usage() : simulate(config, latency);
 }

@@ -61,10 +61,12 @@ def tabulate_speed(study: Study) -> None:
 def tabulate_cores(study: Study) -> None:
     """A workload alone, and beside a copy of itself."""
     command = workload("interpreter", SPEED["interpreter"])
-    machines = {"one core": [],
-                "two cores, one idle": ["--cores=2"],
-                "two busy cores, one host thread": ["--with", command, "--set=sim.threads=off"],
-                "two busy cores, two host threads": ["--with", command]}
+    machines: dict[str, list[str]] = {
+        "one core": [],
+        "two cores, one idle": ["--cores=2"],
+        "two busy cores, one host thread": ["--with", command, "--set=sim.threads=off"],
+        "two busy cores, two host threads": ["--with", command],
+    }
     speeds = {}
     for label, options in machines.items():
         run = measure(study, *options, *shlex.split(command), rounds=3)

@@ -45,12 +45,13 @@ class Model final : public core {
         read_outputs();
     }
 
-#ifdef MODEL_COVERAGE
     ~Model() {
+        context.make_current(); // Verilator's scopes leave the current context, not their own.
+#ifdef MODEL_COVERAGE
         const std::string path = MODEL_COVERAGE "/" + std::to_string(std::random_device()());
         context.coveragep()->write(path.c_str());
-    }
 #endif
+    }
 
     bool open_waves([[maybe_unused]] const char *path) {
 #if MODEL_WAVES

@@ -16,7 +16,14 @@
 static bool lay_out(struct machine *machine, struct error *error) {
     const struct machine_options *options = &machine->options;
     uint64_t cores = 0;
-    for (size_t i = 0; i < options->program_count; i++) cores += options->programs[i].cpus;
+    if (!options->programs || options->program_count == 0)
+        return error_set(error, "there is no program to run");
+    for (size_t i = 0; i < options->program_count; i++) {
+        const struct guest_options *program = &options->programs[i];
+        if (!program->arguments || !program->arguments[0] || program->cpus == 0)
+            return error_set(error, "each program needs a path, and at least one core");
+        cores += program->cpus;
+    }
     if (cores > MACHINE_MAX_CORES)
         return error_set(error, "the program and its co-runners need %s cores, and the limit is %d",
                          number_grouped(cores).text, MACHINE_MAX_CORES);
@@ -231,6 +238,11 @@ bool machine_advance(struct machine *machine, uint64_t cycles) {
     }
     if (machine->outcome != MACHINE_RUNNING && !machine->finished) finish(machine);
     return !machine->finished;
+}
+
+void machine_stop(struct machine *machine) {
+    machine_end(machine, MACHINE_INTERRUPTED);
+    if (!machine->finished) finish(machine);
 }
 
 uint64_t machine_next_activity(const struct machine *machine) {

@@ -95,6 +95,9 @@ void machine_start(struct machine *machine, struct sink *sink, const struct mach
  * cores. Returns false once the run is over; the sink has then had its last call. */
 bool machine_advance(struct machine *machine, uint64_t cycles);
 
+/* Ends a run that is not over yet, as MACHINE_INTERRUPTED. */
+void machine_stop(struct machine *machine);
+
 /* The first cycle, from now on, in which anything happens, unless a pending request completes. */
 uint64_t machine_next_activity(const struct machine *machine);
 

@@ -2,6 +2,7 @@
 
 #include "sim/uncore/uncore.h"
 
+#include <glib.h>
 #include <utility>
 
 namespace teasim {
@@ -33,9 +34,6 @@ core_module::core_module(const sc_core::sc_module_name &name, core_config config
     machine.programs = &program_;
     machine.program_count = 1;
     machine.backing = &backing_;
-    machine.listener = {};
-    machine.listener.context = &stopped_;
-    machine.listener.interrupted = [](void *stopped) { return *static_cast<bool *>(stopped); };
 
     port_.complete = [this](unsigned tag, service result) {
         if (exit_status_) return;
@@ -74,9 +72,23 @@ void core_module::run() {
     finished_.notify(sc_core::SC_ZERO_TIME);
 }
 
+// Says what `teasim run` would: what the program asked for in vain, and why it died.
+void core_module::warn_of_trouble() const {
+    using text = std::unique_ptr<char, void (*)(void *)>;
+    const guest *program = machine_guest(profiler_machine(profiler_));
+    for (size_t i = 0; guest_notice(program, i); i++)
+        SC_REPORT_WARNING("teasim", guest_notice(program, i));
+    const auto *ending = guest_ending(program);
+    if (!ending || ending->fate == GUEST_EXITED) return;
+    const text place(profiler_describe(profiler_, ending->pc), g_free);
+    const text description(guest_describe_ending(ending, place.get()), g_free);
+    SC_REPORT_WARNING("teasim", (config_.arguments[0] + ": " + description.get()).c_str());
+}
+
 void core_module::finish() {
     constexpr int own_failure = 125;
     exit_status_ = own_failure;
+    warn_of_trouble();
     error failure{};
     const std::unique_ptr<profile, void (*)(profile *)> result(profiler_finish(profiler_, &failure),
                                                                profile_free);
@@ -89,10 +101,7 @@ void core_module::finish() {
 }
 
 void core_module::end_of_simulation() {
-    if (!profiler_ || exit_status_) return;
-    stopped_ = true;
-    machine_advance(profiler_machine(profiler_), 0);
-    finish();
+    if (profiler_ && !exit_status_) finish();
 }
 
 } // namespace teasim

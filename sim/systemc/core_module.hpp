@@ -14,12 +14,13 @@ struct core_config {
     std::vector<std::string> environment; // NAME=VALUE
     std::string sysroot;                  // empty for the cross toolchain's
     std::string profile = "profile.tea";  // empty for none
-    // The preset, settings, periods, checking and limits. The module sets the programs, the
-    // backing and the listener.
+    // The preset, settings, periods, checking and limits. The module sets the programs and the
+    // backing.
     profiler_options options = profiler_default_options();
 };
 
 // Failures, such as a program that cannot be loaded, are SC_REPORT_ERRORs of the type "teasim".
+// A crash of the program, and a system call that is not served, are warnings of that type.
 class core_module : public sc_core::sc_module {
   public:
     // Lines of 64 bytes, and accesses of 1 to 8 bytes in the device window but for the CLINT's.
@@ -50,6 +51,7 @@ class core_module : public sc_core::sc_module {
 
     void start();
     void run();
+    void warn_of_trouble() const;
     void finish();
     void end_of_simulation() override;
 
@@ -60,7 +62,6 @@ class core_module : public sc_core::sc_module {
     memory_port port_;
     backing backing_;
     profiler *profiler_ = nullptr;
-    bool stopped_ = false;
     std::optional<int> exit_status_;
     sc_core::sc_event response_, finished_;
 };

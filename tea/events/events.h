@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "tea/trace.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     SIGNATURES = 1 << TEA_EVENTS,
     SIGNATURE_NAME_SIZE = 64,
@@ -40,5 +44,9 @@ unsigned signature_second_cause(unsigned signature);
 
 /* "compute", "stalled", "flushed" or "drained". */
 const char *state_name(enum tea_state state);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

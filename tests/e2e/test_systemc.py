@@ -84,6 +84,13 @@ def test_failures_are_reported_by_name(platform, unruly, hello, tmp_path):
     assert "read of 1 bytes at 0x3000005" in run(unruly, 0, hello, cwd=tmp_path, status=1).stdout
 
 
+def test_a_crash_is_explained_and_leaves_its_profile(teasim, platform, guest, tmp_path):
+    endings = guest("linux/endings.c")
+    printed = run(platform, endings, "null_pointer", cwd=tmp_path, status=139).stdout
+    assert re.search(r"Warning: teasim: .*\(SIGSEGV\) at 0x\w+ \(poke.*store to 0x8", printed)
+    assert teasim.json("report", "profile.tea")["cycles"] > 0
+
+
 def test_no_order_of_responses_changes_what_the_program_sees(unruly, guest, tmp_path):
     result = run(unruly, 0, guest("systemc/races.c"), cwd=tmp_path)
     assert int(re.search(r"most under way: (\d+)", result.stderr)[1]) >= 4

@@ -1,1 +1,1 @@
-teasim_unit_tests(USES teasim_machine teasim_attribute)
+teasim_unit_tests(USES teasim_profiler)

@@ -1,9 +1,9 @@
-/* Runs the whole machine with a memory that misbehaves, and sees that it notices. */
-#include "sim/machine/machine.h"
-#include "tea/attribute/recorder.h"
+/* Runs the whole machine with a memory that misbehaves, and with callers that are careless. */
+#include "profiler/profiler.h"
 
 #include <elf.h>
 #include <glib.h>
+#include <malloc.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
@@ -126,11 +126,55 @@ static void a_lost_request_fires_the_watchdog(void **state G_GNUC_UNUSED) {
     assert_fails_at_the_load(NO_ANSWER, "the core hangs *1,000 cycles*read of 0x80000400*head*");
 }
 
+static void options_without_a_program_are_refused(void **state G_GNUC_UNUSED) {
+    const struct guest_options programs[] = {
+        {.cpus = 1},
+        {.arguments = (const char *[]){NULL}, .cpus = 1},
+        {.arguments = (const char *[]){"program", NULL}},
+    };
+    struct machine_options options = {.settings = settings_default(), .program_count = 1};
+    struct error error;
+    assert_null(machine_create(&options, &error));
+    assert_string_equal(error.message, "there is no program to run");
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        options.programs = &programs[i];
+        assert_null(machine_create(&options, &error));
+        assert_string_equal(error.message, "each program needs a path, and at least one core");
+    }
+}
+
+static void runs_end_early_and_in_any_order(void **state G_GNUC_UNUSED) {
+    enum { RUNS = 3, CYCLES = 20, FREED_BYTE = 0x5a };
+    if (!core_model_at(0)) skip();
+    mallopt(M_PERTURB, FREED_BYTE);
+    g_autofree char *path = write_program();
+    const struct guest_options program = {.arguments = (const char *[]){path, NULL}, .cpus = 1};
+    struct profiler_options options = profiler_default_options();
+    options.machine.model = core_model_at(0);
+    options.machine.programs = &program;
+    struct error error;
+    struct profiler *profilers[RUNS];
+    for (int i = 0; i < RUNS; i++) {
+        profilers[i] = profiler_create(&options, &error);
+        assert_true(profilers[i] && machine_advance(profiler_machine(profilers[i]), CYCLES));
+    }
+    for (int i = RUNS; i-- > 0;) {
+        struct profile *profile = profiler_finish(profilers[i], &error);
+        assert_int_equal(profile->run.ending, ENDING_INTERRUPTED);
+        assert_int_equal(profile->cycles, CYCLES);
+        profile_free(profile);
+        profiler_destroy(profilers[i]);
+    }
+    unlink(path);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_memory_passes),
         cmocka_unit_test(a_flipped_bit_fires_the_checker),
         cmocka_unit_test(a_lost_request_fires_the_watchdog),
+        cmocka_unit_test(options_without_a_program_are_refused),
+        cmocka_unit_test(runs_end_early_and_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
