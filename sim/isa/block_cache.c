@@ -7,9 +7,8 @@ enum {
     MAX_BLOCK_BYTES = sizeof(struct block) + (BLOCK_MAX_INSTRUCTIONS + 1) * sizeof(struct slot),
 };
 
-void block_cache_init(struct block_cache *cache) {
-    memset(cache, 0, sizeof *cache);
-    cache->storage = g_malloc(STORAGE_BYTES);
+void block_cache_init(struct block_cache *cache, struct fast_path *path) {
+    *cache = (struct block_cache){.path = path, .storage = g_malloc(STORAGE_BYTES)};
     cache->stops = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 }
 
@@ -20,7 +19,7 @@ void block_cache_clear(struct block_cache *cache) {
 
 void block_cache_flush(struct block_cache *cache) {
     for (; cache->newest; cache->newest = cache->newest->older)
-        cache->buckets[block_bucket(cache->newest->pc)] = NULL;
+        *block_bucket(&cache->path->blocks, cache->newest->pc) = NULL;
     cache->used = 0;
 }
 
@@ -29,34 +28,37 @@ void block_cache_add_stop(struct block_cache *cache, uint64_t pc) {
 }
 
 /* Decodes the instruction at slot->pc, given the `size` bytes that its page has left. */
-static void fill_slot(const struct block_cache *cache, const struct fast_path *path,
-                      const struct hart_state *hart, const uint8_t *code, size_t size,
-                      struct slot *slot) {
+static void fill_slot(const struct block_cache *cache, const struct hart_state *hart,
+                      const uint8_t *code, size_t size, unsigned latest_rd, struct slot *slot) {
     uint32_t bits = 0;
     memcpy(&bits, code, MIN(size, sizeof bits));
     slot->run = fast_path_refuse;
     if (instruction_bytes(bits) > size || g_hash_table_contains(cache->stops, &slot->pc)) return;
     slot->instruction = instruction_decode(bits);
-    slot->run = fast_path_select(path, hart, &slot->instruction);
+    slot->run = fast_path_select(cache->path, hart, &slot->instruction, latest_rd);
 }
 
 /* Returns the number of slots. */
-static size_t fill_block(const struct block_cache *cache, const struct fast_path *path,
-                         const struct hart_state *hart, const uint8_t *page, struct block *block) {
+static size_t fill_block(const struct block_cache *cache, const struct hart_state *hart,
+                         const uint8_t *page, struct block *block) {
     size_t start = block->pc % MEMORY_PAGE_BYTES;
+    unsigned latest_rd = REG_ZERO;
     for (size_t count = 0, offset = start;;) {
-        struct slot *slot = &block->slots[count++];
-        *slot = (struct slot){.run = fast_path_leave, .pc = block->pc + (offset - start)};
+        struct slot *slot = &block->slots[count];
+        *slot = (struct slot){
+            .run = fast_path_leave, .pc = block->pc + (offset - start), .position = count++};
         if (count > BLOCK_MAX_INSTRUCTIONS || offset == MEMORY_PAGE_BYTES) return count;
-        fill_slot(cache, path, hart, page + offset, MEMORY_PAGE_BYTES - offset, slot);
+        fill_slot(cache, hart, page + offset, MEMORY_PAGE_BYTES - offset, latest_rd, slot);
         if (slot->run == fast_path_refuse || operation_is_jump(slot->instruction.operation))
             return count;
+        if (slot->instruction.rd != REG_ZERO) latest_rd = slot->instruction.rd;
         offset += slot->instruction.length;
     }
 }
 
-const struct block *block_cache_add(struct block_cache *cache, const struct fast_path *path,
-                                    const struct hart_state *hart, uint64_t pc) {
+struct block *block_cache_add(struct block_cache *cache, const struct hart_state *hart,
+                              uint64_t pc) {
+    struct fast_path *path = cache->path;
     uint64_t physical;
     struct trap unused;
     if (!mmu_translate(hart, path->memory, pc, ACCESS_FETCH, &physical, &unused)) return NULL;
@@ -65,9 +67,11 @@ const struct block *block_cache_add(struct block_cache *cache, const struct fast
 
     if (STORAGE_BYTES - cache->used < MAX_BLOCK_BYTES) block_cache_flush(cache);
     struct block *block = (struct block *)(cache->storage + cache->used);
-    struct block **bucket = &cache->buckets[block_bucket(pc)];
-    *block = (struct block){pc, block_context(hart), *bucket, cache->newest, physical};
+    struct block **bucket = block_bucket(&path->blocks, pc);
+    *block = (struct block){pc, path->context, *bucket, cache->newest, physical};
     *bucket = cache->newest = block;
-    cache->used += sizeof *block + fill_block(cache, path, hart, page, block) * sizeof(struct slot);
+    const size_t count = fill_block(cache, hart, page, block);
+    fast_path_fuse(path, block->slots, count);
+    cache->used += sizeof *block + count * sizeof(struct slot);
     return block;
 }

@@ -3,7 +3,11 @@
 #include "sim/isa/block_cache.h"
 #include "sim/isa/execute.h"
 
-enum { LINE_BYTES = 64, WATCH_BYTES = 8 };
+enum {
+    LINE_BYTES = 64,
+    WATCH_BYTES = 8,
+    MOST_ALLOWANCE = 1000, /* small enough for the stack of a build without tail calls */
+};
 
 struct emulator {
     struct fast_path path;
@@ -29,7 +33,7 @@ struct emulator *emulator_create(struct memory *memory) {
     struct emulator *emulator = g_new0(struct emulator, 1);
     emulator->path.memory = memory;
     emulator->breakpoints = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    block_cache_init(&emulator->blocks);
+    block_cache_init(&emulator->blocks, &emulator->path);
     emulator_flush(emulator);
     return emulator;
 }
@@ -51,10 +55,7 @@ void emulator_set_devices(struct emulator *emulator, const struct emulator_devic
 }
 
 void emulator_set_observer(struct emulator *emulator, const struct emulator_observer *observer) {
-    bool observed_accesses = emulator->path.observer.access != NULL;
     emulator->path.observer = observer ? *observer : (struct emulator_observer){0};
-    if (observed_accesses != (emulator->path.observer.access != NULL))
-        block_cache_flush(&emulator->blocks);
 }
 
 void emulator_watch(struct emulator *emulator, uint64_t address) {
@@ -171,19 +172,19 @@ static bool run_one(struct run *run) {
     return account(run, &instruction);
 }
 
-static const struct block *block_at(struct emulator *emulator, const struct hart_state *hart,
-                                    uint64_t pc, uint64_t context) {
-    const struct block *block = block_cache_find(&emulator->blocks, pc, context);
-    return block ? block : block_cache_add(&emulator->blocks, &emulator->path, hart, pc);
+static struct block *block_at(struct emulator *emulator, const struct hart_state *hart,
+                              uint64_t pc) {
+    struct block *block = block_find(&emulator->path.blocks, pc, emulator->path.context);
+    return block ? block : block_cache_add(&emulator->blocks, hart, pc);
 }
 
-static void observe_block(struct run *run, const struct block *block, struct block_exit exit) {
+static void observe_block(struct run *run, const struct block *block, const struct slot *end) {
     const struct emulator_observer *observer = &run->emulator->path.observer;
-    if (exit.end == block->slots) return;
-    const struct slot *last = exit.end - 1;
+    if (end == block->slots) return;
+    const struct slot *last = end - 1;
     observe_fetch(run->emulator, block->physical, last->pc + last->instruction.length - block->pc);
     if (observer->jump && operation_is_jump(last->instruction.operation)) {
-        run->hart->pc = exit.pc;
+        run->hart->pc = run->emulator->path.exit_pc;
         observer->jump(observer->context, run->hart, last->pc, last->instruction.bits);
     }
 }
@@ -192,19 +193,23 @@ static void observe_block(struct run *run, const struct block *block, struct blo
 static void run_blocks(struct run *run) {
     struct emulator *emulator = run->emulator;
     struct hart_state *hart = run->hart;
-    bool observed = emulator->path.observer.access || emulator->path.observer.jump;
-    bool traced = emulator->path.observer.instruction != NULL;
-    uint64_t pc = hart->pc, budget = run->budget, context = block_context(hart);
+    struct fast_path *path = &emulator->path;
+    bool observed = path->observer.access || path->observer.jump;
+    bool traced = path->observer.instruction != NULL;
+    uint64_t pc = hart->pc, budget = run->budget;
+    fast_path_set_context(path, hart);
     while (budget > BLOCK_MAX_INSTRUCTIONS) {
-        const struct block *block = block_at(emulator, hart, pc, context);
+        struct block *block = block_at(emulator, hart, pc);
         if (!block) break;
-        struct block_exit exit =
-            (traced ? fast_path_trace : block->slots->run)(block->slots, hart, &emulator->path);
-        budget -= exit.end - block->slots;
-        if (G_UNLIKELY(observed)) observe_block(run, block, exit);
-        pc = exit.pc;
+        int64_t allowance =
+            observed || traced ? 0 : MIN(budget - BLOCK_MAX_INSTRUCTIONS - 1, MOST_ALLOWANCE);
+        const struct slot *end =
+            (traced ? fast_path_trace : block->slots->run)(block->slots, hart, path, 0, allowance);
+        budget -= allowance - path->exit_allowance;
+        if (G_UNLIKELY(observed)) observe_block(run, block, end);
+        pc = path->exit_pc;
         if (G_UNLIKELY(pc == FAST_PATH_REFUSED)) {
-            pc = exit.end->pc;
+            pc = end->pc;
             break;
         }
     }

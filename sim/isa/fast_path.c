@@ -3,28 +3,82 @@
 #include "sim/isa/host_float.h"
 #include "sim/isa/integer.h"
 
-#define HANDLER(name)                                                                              \
-    static struct block_exit name(const struct slot *slot, struct hart_state *hart,                \
-                                  struct fast_path *path)
+#include <glib.h>
+
+#define PARAMETERS                                                                                 \
+    struct slot *slot, struct hart_state *hart G_GNUC_UNUSED, struct fast_path *path,              \
+        uint64_t latest G_GNUC_UNUSED, int64_t allowance
+#define ARGUMENTS slot, hart, path, latest, allowance
+#define HANDLER(name) static const struct slot *name(PARAMETERS)
 #define REGISTER(field) hart->registers[slot->instruction.field]
 #define IMMEDIATE ((uint64_t)(int64_t)slot->instruction.immediate)
-/* A jump when optimized. Otherwise a block's length bounds the depth of the calls. */
-#define NEXT slot[1].run(slot + 1, hart, path)
 
-static struct block_exit jump_to(const struct slot *slot, uint64_t target) {
-    return (struct block_exit){slot + 1, target};
+/* Every call of a handler is a jump when optimized. Otherwise the allowance bounds their depth. */
+HANDLER(dispatch) {
+    return slot->run(ARGUMENTS);
 }
 
-struct block_exit fast_path_refuse(const struct slot *slot, struct hart_state *hart,
-                                   struct fast_path *path) {
-    (void)hart, (void)path;
-    return (struct block_exit){slot, FAST_PATH_REFUSED};
+/* A step is what an instruction does, given the values of rs1 and rs2, before it goes to `next`. */
+#define STEP(name)                                                                                 \
+    static ALWAYS_INLINE const struct slot *step_##name(PARAMETERS, uint64_t first G_GNUC_UNUSED,  \
+                                                        uint64_t second G_GNUC_UNUSED,             \
+                                                        slot_handler *next G_GNUC_UNUSED)
+#define NEXT next(slot + 1, hart, path, latest, allowance)
+#define NEXT_WITH(result) (REGISTER(rd) = latest = (result), NEXT)
+
+/* Which operand is the block's latest result. run_NAME_0 to run_NAME_2 are a step's handlers for
+ * these, as far as it has them. */
+enum forwarding { FORWARD_NONE, FORWARD_FIRST, FORWARD_SECOND, FORWARDINGS };
+
+#define OPERANDS_0 REGISTER(rs1), REGISTER(rs2)
+#define OPERANDS_1 latest, REGISTER(rs2)
+#define OPERANDS_2 REGISTER(rs1), latest
+#define ALONE(name, forwarding)                                                                    \
+    HANDLER(run_##name##_##forwarding) {                                                           \
+        return step_##name(ARGUMENTS, OPERANDS_##forwarding, dispatch);                            \
+    }
+/* clang-format off */
+#define PLAIN_STEP(name) STEP(name); ALONE(name, 0) STEP(name)
+#define UNARY_STEP(name) STEP(name); ALONE(name, 1) PLAIN_STEP(name)
+#define BINARY_STEP(name) STEP(name); ALONE(name, 2) UNARY_STEP(name)
+#define UNARY(name) {name##_0, name##_1, name##_0}
+#define BINARY(name) {name##_0, name##_1, name##_2}
+/* clang-format on */
+
+/* Leaving a block. */
+
+static const struct slot *stop_at(const struct slot *end, struct fast_path *path, uint64_t pc,
+                                  int64_t allowance) {
+    path->exit_pc = pc;
+    path->exit_allowance = allowance;
+    return end;
 }
 
-struct block_exit fast_path_leave(const struct slot *slot, struct hart_state *hart,
-                                  struct fast_path *path) {
-    (void)hart, (void)path;
-    return (struct block_exit){slot, slot->pc};
+static ALWAYS_INLINE struct slot *find_start(struct fast_path *path, uint64_t pc) {
+    struct block *block = block_find(&path->blocks, pc, path->context);
+    return block ? block->slots : NULL;
+}
+
+static ALWAYS_INLINE const struct slot *go_on(struct slot *next, struct hart_state *hart,
+                                              struct fast_path *path, int64_t allowance,
+                                              const struct slot *end, uint64_t pc) {
+    if (G_UNLIKELY(!next || allowance < 0)) return stop_at(end, path, pc, allowance);
+    return next->run(next, hart, path, 0, allowance);
+}
+
+/* For a target that is the same each time. `completed` says whether the slot itself has run. */
+static ALWAYS_INLINE const struct slot *go_to_successor(PARAMETERS, bool completed, uint64_t pc) {
+    if (G_UNLIKELY(!slot->successor)) slot->successor = find_start(path, pc);
+    return go_on(slot->successor, hart, path, allowance - slot->position - completed,
+                 slot + completed, pc);
+}
+
+const struct slot *fast_path_refuse(PARAMETERS) {
+    return stop_at(slot, path, FAST_PATH_REFUSED, allowance - slot->position);
+}
+
+const struct slot *fast_path_leave(PARAMETERS) {
+    return go_to_successor(ARGUMENTS, false, slot->pc);
 }
 
 /* Integer operations, jumps and branches. */
@@ -44,68 +98,63 @@ struct block_exit fast_path_leave(const struct slot *slot, struct hart_state *ha
 /* clang-format on */
 
 #define DEFINE_REGISTER_FORM(name)                                                                 \
-    HANDLER(run_##name) {                                                                          \
-        REGISTER(rd) = integer_result(OP_##name, REGISTER(rs1), REGISTER(rs2));                    \
-        return NEXT;                                                                               \
+    BINARY_STEP(name) {                                                                            \
+        return NEXT_WITH(integer_result(OP_##name, first, second));                                \
     }
 #define DEFINE_IMMEDIATE_FORM(name)                                                                \
-    HANDLER(run_##name##_immediate) {                                                              \
-        REGISTER(rd) = integer_result(OP_##name, REGISTER(rs1), IMMEDIATE);                        \
-        return NEXT;                                                                               \
+    UNARY_STEP(name##_immediate) {                                                                 \
+        return NEXT_WITH(integer_result(OP_##name, first, IMMEDIATE));                             \
     }
 #define DEFINE_BRANCH(name)                                                                        \
-    HANDLER(run_##name) {                                                                          \
-        if (!branch_taken(OP_##name, REGISTER(rs1), REGISTER(rs2))) return NEXT;                   \
-        return jump_to(slot, slot->pc + IMMEDIATE);                                                \
+    BINARY_STEP(name) {                                                                            \
+        if (!branch_taken(OP_##name, first, second)) return NEXT;                                  \
+        return go_to_successor(ARGUMENTS, true, slot->pc + IMMEDIATE);                             \
     }
 
 WITH_REGISTER_FORM(DEFINE_REGISTER_FORM)
 WITH_IMMEDIATE_FORM(DEFINE_IMMEDIATE_FORM)
 BRANCHES(DEFINE_BRANCH)
 
-HANDLER(run_nothing) {
+PLAIN_STEP(nothing) {
     return NEXT;
 }
 
-HANDLER(run_auipc) {
-    REGISTER(rd) = slot->pc + IMMEDIATE;
-    return NEXT;
+PLAIN_STEP(auipc) {
+    return NEXT_WITH(slot->pc + IMMEDIATE);
 }
 
-static struct block_exit link_and_jump(const struct slot *slot, struct hart_state *hart,
-                                       uint64_t target) {
+static void write_link(const struct slot *slot, struct hart_state *hart) {
     REGISTER(rd) = slot->pc + slot->instruction.length;
     hart->x[REG_ZERO] = 0;
-    return jump_to(slot, target);
 }
 
-HANDLER(run_jal) {
-    (void)path;
-    return link_and_jump(slot, hart, slot->pc + IMMEDIATE);
+PLAIN_STEP(jal) {
+    write_link(slot, hart);
+    return go_to_successor(ARGUMENTS, true, slot->pc + IMMEDIATE);
 }
 
-HANDLER(run_jalr) {
-    (void)path;
-    return link_and_jump(slot, hart, (REGISTER(rs1) + IMMEDIATE) & ~UINT64_C(1));
+PLAIN_STEP(jalr) {
+    const uint64_t target = (REGISTER(rs1) + IMMEDIATE) & ~UINT64_C(1);
+    write_link(slot, hart);
+    return go_on(find_start(path, target), hart, path, allowance - slot->position - 1, slot + 1,
+                 target);
 }
 
 /* Floating point. */
 
-HANDLER(run_exact_float) {
-    if (fpu_rounding(hart, &slot->instruction) >= ROUNDINGS)
-        return fast_path_refuse(slot, hart, path);
-    REGISTER(rd) = fpu_result(hart, &slot->instruction, &hart->fflags);
-    return NEXT;
+PLAIN_STEP(exact_float) {
+    if (fpu_rounding(hart, &slot->instruction) >= ROUNDINGS) return fast_path_refuse(ARGUMENTS);
+    return NEXT_WITH(fpu_result(hart, &slot->instruction, &hart->fflags));
 }
 
 #define DEFINE_HOST_FLOAT(name, format)                                                            \
-    HANDLER(run_##name##_##format) {                                                               \
+    PLAIN_STEP(name##_##format) {                                                                  \
         uint64_t result;                                                                           \
         if (!host_float_applies(hart, &slot->instruction) ||                                       \
-            !host_##format(OP_##name, REGISTER(rs1), REGISTER(rs2), REGISTER(rs3), &result))       \
-            return run_exact_float(slot, hart, path);                                              \
-        REGISTER(rd) = result;                                                                     \
-        return NEXT;                                                                               \
+            !host_##format(OP_##name, REGISTER(rs1), REGISTER(rs2), REGISTER(rs3), hart->fflags,   \
+                           &result))                                                               \
+            return run_exact_float_0(ARGUMENTS);                                                   \
+        return NEXT_WITH(result);                                                                  \
     }
 #define DEFINE_ARITHMETIC(name) DEFINE_HOST_FLOAT(name, binary32) DEFINE_HOST_FLOAT(name, binary64)
 
@@ -148,24 +197,23 @@ __attribute__((noinline)) static bool refill(const struct slot *slot, struct har
 }
 
 __attribute__((noinline)) HANDLER(miss_tlb) {
-    return (refill(slot, hart, path) ? slot->run : fast_path_refuse)(slot, hart, path);
+    return (refill(slot, hart, path) ? slot->run : fast_path_refuse)(ARGUMENTS);
 }
 
 #define DEFINE_LOAD(name, size)                                                                    \
-    HANDLER(run_##name##_##size) {                                                                 \
-        uint64_t address = REGISTER(rs1) + IMMEDIATE, data = 0;                                    \
+    UNARY_STEP(name##_##size) {                                                                    \
+        uint64_t address = first + IMMEDIATE, data = 0;                                            \
         const struct fast_tlb_entry *entry = &path->load_tlb[tlb_index(address)];                  \
-        if (!tlb_hits(entry, address, size)) return miss_tlb(slot, hart, path);                    \
+        if (G_UNLIKELY(!tlb_hits(entry, address, size))) return miss_tlb(ARGUMENTS);               \
         memcpy(&data, entry->data + address % MEMORY_PAGE_BYTES, size);                            \
-        REGISTER(rd) = load_result(OP_##name, size, data);                                         \
-        return NEXT;                                                                               \
+        return NEXT_WITH(load_result(OP_##name, size, data));                                      \
     }
 #define DEFINE_STORE(name, size)                                                                   \
-    HANDLER(run_##name##_##size) {                                                                 \
-        uint64_t address = REGISTER(rs1) + IMMEDIATE;                                              \
+    BINARY_STEP(name##_##size) {                                                                   \
+        uint64_t address = first + IMMEDIATE;                                                      \
         const struct fast_tlb_entry *entry = &path->store_tlb[tlb_index(address)];                 \
-        if (!tlb_hits(entry, address, size)) return miss_tlb(slot, hart, path);                    \
-        memcpy(entry->data + address % MEMORY_PAGE_BYTES, &REGISTER(rs2), size);                   \
+        if (G_UNLIKELY(!tlb_hits(entry, address, size))) return miss_tlb(ARGUMENTS);               \
+        memcpy(entry->data + address % MEMORY_PAGE_BYTES, &second, size);                          \
         return NEXT;                                                                               \
     }
 
@@ -174,20 +222,24 @@ STORES(DEFINE_STORE)
 
 /* Selection. */
 
-#define REGISTER_ENTRY(name) [OP_##name] = run_##name,
-#define IMMEDIATE_ENTRY(name) [OP_##name] = run_##name##_immediate,
+#define REGISTER_ENTRY(name) [OP_##name] = BINARY(run_##name),
+#define IMMEDIATE_ENTRY(name) [OP_##name] = UNARY(run_##name##_immediate),
 #define ARITHMETIC_ENTRY(name)                                                                     \
-    [OP_##name - OP_FADD] = {run_##name##_binary32, run_##name##_binary64},
-#define ACCESS_ENTRY(name, size) [OP_##name - OP_LOAD][size] = run_##name##_##size,
+    [OP_##name - OP_FADD] = {run_##name##_binary32_0, run_##name##_binary64_0},
+#define LOAD_ENTRY(name, size) [OP_##name - OP_LOAD][size] = UNARY(run_##name##_##size),
+#define STORE_ENTRY(name, size) [OP_##name - OP_LOAD][size] = BINARY(run_##name##_##size),
 
-static fast_handler *const register_handlers[] = {WITH_REGISTER_FORM(REGISTER_ENTRY)
-                                                      BRANCHES(REGISTER_ENTRY)};
-static fast_handler *const immediate_handlers[] = {WITH_IMMEDIATE_FORM(IMMEDIATE_ENTRY)};
-static fast_handler *const arithmetic_handlers[][2] = {ARITHMETIC(ARITHMETIC_ENTRY)};
-static fast_handler *const access_handlers[][9] = {LOADS(ACCESS_ENTRY) STORES(ACCESS_ENTRY)};
+typedef slot_handler *const handler_set[FORWARDINGS];
 
-static fast_handler *access_handler(const struct instruction *instruction) {
-    return access_handlers[instruction->operation - OP_LOAD][instruction->size];
+static handler_set register_handlers[] = {WITH_REGISTER_FORM(REGISTER_ENTRY)
+                                              BRANCHES(REGISTER_ENTRY)};
+static handler_set immediate_handlers[] = {WITH_IMMEDIATE_FORM(IMMEDIATE_ENTRY)};
+static handler_set access_handlers[][9] = {LOADS(LOAD_ENTRY) STORES(STORE_ENTRY)};
+static slot_handler *const arithmetic_handlers[][2] = {ARITHMETIC(ARITHMETIC_ENTRY)};
+
+static slot_handler *access_handler(const struct instruction *instruction,
+                                    enum forwarding forwarding) {
+    return access_handlers[instruction->operation - OP_LOAD][instruction->size][forwarding];
 }
 
 HANDLER(run_observed_access) {
@@ -196,55 +248,119 @@ HANDLER(run_observed_access) {
     size_t index = tlb_index(address);
     if (!tlb_hits(&(store ? path->store_tlb : path->load_tlb)[index], address,
                   slot->instruction.size))
-        return miss_tlb(slot, hart, path);
+        return miss_tlb(ARGUMENTS);
     uint64_t frame = (store ? path->store_frames : path->load_frames)[index];
     path->observer.access(path->observer.context, frame + address % MEMORY_PAGE_BYTES,
                           store ? ACCESS_STORE : ACCESS_LOAD);
-    return access_handler(&slot->instruction)(slot, hart, path);
+    return access_handler(&slot->instruction, FORWARD_NONE)(ARGUMENTS);
 }
 
-static fast_handler *select_integer(const struct instruction *instruction) {
-    if (instruction->rd == REG_ZERO) return run_nothing;
-    if (instruction->operation == OP_AUIPC) return run_auipc;
+static slot_handler *select_integer(const struct instruction *instruction,
+                                    enum forwarding forwarding) {
+    if (instruction->rd == REG_ZERO) return run_nothing_0;
+    if (instruction->operation == OP_AUIPC) return run_auipc_0;
     return (instruction->immediate ? immediate_handlers
-                                   : register_handlers)[instruction->operation];
+                                   : register_handlers)[instruction->operation][forwarding];
 }
 
-static fast_handler *select_float(const struct instruction *instruction) {
-    if (instruction->operation > OP_FSQRT) return run_exact_float;
+static slot_handler *select_float(const struct instruction *instruction) {
+    if (instruction->operation > OP_FSQRT) return run_exact_float_0;
     return arithmetic_handlers[instruction->operation - OP_FADD][instruction->size == 8];
 }
 
-fast_handler *fast_path_select(const struct fast_path *path, const struct hart_state *hart,
-                               const struct instruction *instruction) {
+static enum forwarding forwarding_from(unsigned latest_rd, const struct instruction *instruction) {
+    if (latest_rd == REG_ZERO) return FORWARD_NONE;
+    if (latest_rd == instruction->rs1) return FORWARD_FIRST;
+    return latest_rd == instruction->rs2 ? FORWARD_SECOND : FORWARD_NONE;
+}
+
+void fast_path_set_context(struct fast_path *path, const struct hart_state *hart) {
+    const uint64_t of_hart = (hart->mstatus & MSTATUS_FS) | hart->mode;
+    path->context = of_hart << 2 | !path->observer.access << 1 | !path->observer.instruction;
+}
+
+slot_handler *fast_path_select(const struct fast_path *path, const struct hart_state *hart,
+                               const struct instruction *instruction, unsigned latest_rd) {
     enum operation operation = instruction->operation;
+    enum forwarding forwarding = forwarding_from(latest_rd, instruction);
     if (operation_is_integer(operation) || operation == OP_AUIPC)
-        return select_integer(instruction);
-    if (operation_is_branch(operation)) return register_handlers[operation];
-    if (operation == OP_JAL && !instruction_spins(instruction)) return run_jal;
-    if (operation == OP_JALR) return run_jalr;
-    if (operation == OP_FENCE) return run_nothing;
+        return select_integer(instruction, forwarding);
+    if (operation_is_branch(operation)) return register_handlers[operation][forwarding];
+    if (operation == OP_JAL && !instruction_spins(instruction)) return run_jal_0;
+    if (operation == OP_JALR) return run_jalr_0;
+    if (operation == OP_FENCE) return run_nothing_0;
 
     if (instruction_uses_float_registers(instruction) && !(hart->mstatus & MSTATUS_FS))
         return fast_path_refuse;
     bool has_target = instruction->rd != REG_ZERO;
     if (operation == OP_STORE || (operation_is_load(operation) && has_target))
-        return path->observer.access ? run_observed_access : access_handler(instruction);
+        return path->observer.access ? run_observed_access
+                                     : access_handler(instruction, forwarding);
     if (operation_is_float(operation) && has_target) return select_float(instruction);
     return fast_path_refuse;
 }
 
-struct block_exit fast_path_trace(const struct slot *slot, struct hart_state *hart,
-                                  struct fast_path *path) {
-    struct slot alone[2] = {[1].run = fast_path_leave};
+/* Fusing. The jump from one handler to the next costs more than most instructions do, so each pair
+ * of common ones has a handler of its own. COMMON gives X each one's step and forwarding. */
+
+/* clang-format off */
+#define EITHER(X, name, ...) X(__VA_ARGS__, name, 0) X(__VA_ARGS__, name, 1)
+#define COMMON(X, ...)                                                                             \
+    EITHER(X, ADD, __VA_ARGS__) EITHER(X, ADD_immediate, __VA_ARGS__) X(__VA_ARGS__, ADD, 2)       \
+    EITHER(X, ADDW, __VA_ARGS__) EITHER(X, ADDW_immediate, __VA_ARGS__)                            \
+    EITHER(X, XOR, __VA_ARGS__) X(__VA_ARGS__, XOR, 2) EITHER(X, AND_immediate, __VA_ARGS__)       \
+    EITHER(X, SLL_immediate, __VA_ARGS__) EITHER(X, SRL_immediate, __VA_ARGS__)                    \
+    EITHER(X, LOAD_8, __VA_ARGS__) EITHER(X, LOAD_4, __VA_ARGS__)                                  \
+    EITHER(X, LOAD_UNSIGNED_1, __VA_ARGS__) X(__VA_ARGS__, STORE_8, 0) X(__VA_ARGS__, STORE_4, 0)  \
+    X(__VA_ARGS__, STORE_1, 0) X(__VA_ARGS__, STORE_1, 2)                                          \
+    EITHER(X, BEQ, __VA_ARGS__) EITHER(X, BNE, __VA_ARGS__)
+
+/* A macro is not expanded inside itself, so the inner list waits for a second scan. */
+#define NOTHING()
+#define COMMON_LATER() COMMON
+#define SCAN_AGAIN(...) __VA_ARGS__
+#define ROW_OF_PAIRS(X, a, i) COMMON_LATER NOTHING()()(X, a, i)
+#define PAIRS(X) SCAN_AGAIN(COMMON(ROW_OF_PAIRS, X))
+
+#define DEFINE_PAIR(a, i, b, j)                                                                    \
+    __attribute__((flatten)) HANDLER(run_##a##_##i##_then_##b##_##j) {                             \
+        return step_##a(ARGUMENTS, OPERANDS_##i, run_##b##_##j);                                   \
+    }
+#define SINGLE_ENTRY(unused, a, i) run_##a##_##i,
+#define PAIR_ENTRY(a, i, b, j) run_##a##_##i##_then_##b##_##j,
+/* clang-format on */
+
+PAIRS(DEFINE_PAIR)
+
+static slot_handler *const common_handlers[] = {COMMON(SINGLE_ENTRY, )};
+static slot_handler *const pair_handlers[] = {PAIRS(PAIR_ENTRY)};
+
+enum { UNCOMMON = G_N_ELEMENTS(common_handlers) };
+
+static size_t rank_of(slot_handler *handler) {
+    size_t rank = 0;
+    while (rank < UNCOMMON && common_handlers[rank] != handler) rank++;
+    return rank;
+}
+
+void fast_path_fuse(const struct fast_path *path, struct slot *slots, size_t count) {
+    if (path->observer.instruction) return;
+    for (size_t i = 0; i + 1 < count; i++) {
+        const size_t first = rank_of(slots[i].run), second = rank_of(slots[i + 1].run);
+        if (first != UNCOMMON && second != UNCOMMON)
+            slots[i++].run = pair_handlers[first * UNCOMMON + second];
+    }
+}
+
+/* Tracing. */
+
+const struct slot *fast_path_trace(PARAMETERS) {
+    struct slot alone[2] = {[1].run = fast_path_refuse};
     for (;; slot++) {
         const struct instruction *instruction = &slot->instruction;
-        const uint64_t address = REGISTER(rs1) + IMMEDIATE,
-                       next_pc = slot->pc + instruction->length;
+        const uint64_t address = REGISTER(rs1) + IMMEDIATE;
         alone[0] = *slot;
-        alone[1].pc = next_pc;
-        const struct block_exit exit = slot->run(alone, hart, path);
-        if (exit.end == alone) return (struct block_exit){slot, exit.pc};
+        if (slot->run(alone, hart, path, latest, allowance) == alone) return slot;
 
         const bool store = instruction->operation == OP_STORE;
         const uint64_t frame = (store ? path->store_frames : path->load_frames)[tlb_index(address)];
@@ -256,9 +372,10 @@ struct block_exit fast_path_trace(const struct slot *slot, struct hart_state *ha
             .load_size = operation_is_load(instruction->operation) * instruction->size,
             .store_size = store * instruction->size,
         };
-        hart->pc = exit.pc;
+        const bool left = path->exit_pc != FAST_PATH_REFUSED;
+        hart->pc = left ? path->exit_pc : slot->pc + instruction->length;
         path->observer.instruction(path->observer.context, hart, &executed);
-        if (exit.pc != next_pc || operation_is_jump(instruction->operation))
-            return jump_to(slot, exit.pc);
+        if (left) return slot + 1;
+        if (instruction->rd != REG_ZERO) latest = REGISTER(rd);
     }
 }

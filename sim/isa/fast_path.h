@@ -5,10 +5,12 @@
 #ifndef TEASIM_SIM_ISA_FAST_PATH_H
 #define TEASIM_SIM_ISA_FAST_PATH_H
 
-#include "sim/isa/decode.h"
+#include "sim/isa/block.h"
 #include "sim/isa/emulator.h"
 
-enum { FAST_TLB_ENTRIES = 1024 };
+enum { FAST_TLB_ENTRIES = 8192 };
+
+enum { FAST_PATH_REFUSED = 1 };
 
 struct fast_path {
     struct fast_tlb_entry {
@@ -19,37 +21,31 @@ struct fast_path {
     struct memory *memory;
     uint64_t watched; /* stores to the page around this physical address are never handled */
     struct emulator_observer observer;
-};
-
-struct slot;
-
-struct block_exit {
-    const struct slot *end; /* just past the last that completed */
-    uint64_t pc;            /* or FAST_PATH_REFUSED: `end` needs execution_run() */
-};
-
-enum { FAST_PATH_REFUSED = 1 };
-
-typedef struct block_exit fast_handler(const struct slot *slot, struct hart_state *hart,
-                                       struct fast_path *path);
-
-/* An instruction of a block. A block ends with one that always leaves it. */
-struct slot {
-    fast_handler *run;
-    struct instruction instruction;
-    uint64_t pc;
+    uint64_t context; /* of the blocks that are running */
+    /* As the handlers stop: where to go on, or FAST_PATH_REFUSED if the slot that they return needs
+     * execution_run(); and their allowance, less every instruction that ran. */
+    uint64_t exit_pc;
+    int64_t exit_allowance;
+    struct block_index blocks;
 };
 
 void fast_path_flush_tlbs(struct fast_path *path);
 
-/* The choice holds while the observer and mstatus.FS stay as they are. */
-fast_handler *fast_path_select(const struct fast_path *path, const struct hart_state *hart,
-                               const struct instruction *instruction);
+/* Sets `context` to what the choice of handlers depends on, in the hart and in the observer. */
+void fast_path_set_context(struct fast_path *path, const struct hart_state *hart);
+
+/* `latest_rd` is the register that the block has last written before the instruction, or x0. */
+slot_handler *fast_path_select(const struct fast_path *path, const struct hart_state *hart,
+                               const struct instruction *instruction, unsigned latest_rd);
+
+/* Lets common neighbours among a block's slots share a handler. */
+void fast_path_fuse(const struct fast_path *path, struct slot *slots, size_t count);
 
 /* Leaves with its slot's instruction still to be run: by execution_run(), or by the next block. */
-fast_handler fast_path_refuse, fast_path_leave;
+slot_handler fast_path_refuse, fast_path_leave;
 
-/* Runs the block from a slot on, and tells the instruction observer of each that completes. */
-fast_handler fast_path_trace;
+/* Runs the block from a slot on, and tells the instruction observer of each that completes. The
+ * allowance must be 0. */
+slot_handler fast_path_trace;
 
 #endif

@@ -4,7 +4,7 @@
  * result rules out the invalid, divide-by-zero and overflow flags. Underflow needs a result that is
  * inexact and at most the smallest normal number; a sum that small is always exact, and so is
  * whatever has a zero factor or dividend. That leaves inexact, which changes nothing once it has
- * accrued. */
+ * accrued; until then the result must be shown to be exact. */
 #ifndef TEASIM_SIM_ISA_HOST_FLOAT_H
 #define TEASIM_SIM_ISA_HOST_FLOAT_H
 
@@ -17,13 +17,12 @@
 
 static inline bool host_float_applies(const struct hart_state *hart,
                                       const struct instruction *instruction) {
-    return FLT_EVAL_METHOD == 0 && hart->fflags & FLAG_INEXACT &&
-           fpu_rounding(hart, instruction) == ROUND_NEAREST_EVEN;
+    return FLT_EVAL_METHOD == 0 && fpu_rounding(hart, instruction) == ROUND_NEAREST_EVEN;
 }
 
-/* Defines NAME(operation, a, b, c, &result) on register values, for OP_FADD to OP_FSQRT. It
+/* Defines NAME(operation, a, b, c, fflags, &result) on register values, for OP_FADD to OP_FSQRT. It
  * returns false where only ieee754.h can tell. */
-#define DEFINE_HOST_ARITHMETIC(name, real, word, box, smallest_normal)                             \
+#define DEFINE_HOST_ARITHMETIC(name, real, word, box, smallest_normal, epsilon)                    \
     static inline real name##_operand(uint64_t value) {                                            \
         word bits = value;                                                                         \
         real number;                                                                               \
@@ -31,9 +30,30 @@ static inline bool host_float_applies(const struct hart_state *hart,
         return (value & (box)) == (box) ? number : NAN;                                            \
     }                                                                                              \
                                                                                                    \
+    /* Taking away the larger operand never rounds. */                                             \
+    static inline bool name##_sum_is_exact(real a, real b) {                                       \
+        return a + b - a == b && a + b - b == a;                                                   \
+    }                                                                                              \
+                                                                                                   \
+    /* The error of a tiny product could itself be rounded to 0. */                                \
+    static inline bool name##_product_is_exact(real a, real b) {                                   \
+        return a == 0 || b == 0 ||                                                                 \
+               (fabs(a * b) > (smallest_normal) / (epsilon) / (epsilon) &&                         \
+                fma(a, b, -(a * b)) == 0);                                                         \
+    }                                                                                              \
+                                                                                                   \
+    /* False may also mean that it is hard to tell. */                                             \
+    static bool name##_is_exact(enum operation operation, real a, real b, real c) {                \
+        if (operation <= OP_FSUB) return name##_sum_is_exact(a, operation == OP_FADD ? b : -b);    \
+        if (operation >= OP_FDIV || !name##_product_is_exact(a, b)) return false;                  \
+        const bool adds = operation == OP_FMADD || operation == OP_FNMADD;                         \
+        return operation == OP_FMUL || name##_sum_is_exact(a * b, adds ? c : -c);                  \
+    }                                                                                              \
+                                                                                                   \
     static ALWAYS_INLINE bool name(enum operation operation, uint64_t rs1, uint64_t rs2,           \
-                                   uint64_t rs3, uint64_t *result) {                               \
+                                   uint64_t rs3, unsigned fflags, uint64_t *result) {              \
         real a = name##_operand(rs1), b = name##_operand(rs2), c = name##_operand(rs3), number;    \
+        if (!(fflags & FLAG_INEXACT) && !name##_is_exact(operation, a, b, c)) return false;        \
         switch (operation) {                                                                       \
         case OP_FADD: number = a + b; break;                                                       \
         case OP_FSUB: number = a - b; break;                                                       \
@@ -52,7 +72,7 @@ static inline bool host_float_applies(const struct hart_state *hart,
                                     a == 0 || (operation < OP_FDIV && b == 0));                    \
     }
 
-DEFINE_HOST_ARITHMETIC(host_binary32, float, uint32_t, HART_NAN_BOX, FLT_MIN)
-DEFINE_HOST_ARITHMETIC(host_binary64, double, uint64_t, 0, DBL_MIN)
+DEFINE_HOST_ARITHMETIC(host_binary32, float, uint32_t, HART_NAN_BOX, FLT_MIN, FLT_EPSILON)
+DEFINE_HOST_ARITHMETIC(host_binary64, double, uint64_t, 0, DBL_MIN, DBL_EPSILON)
 
 #endif

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { CHUNK_BYTES = 1 << 20, HEADROOM_BYTES = 32 << 20 };
+enum {
+    CHUNK_BYTES = 2 << 20, /* a huge page on most hosts */
+    HEADROOM_BYTES = 32 << 20,
+};
 
 static void unmap_chunk(void *chunk) {
     munmap(chunk, CHUNK_BYTES);
@@ -24,9 +27,13 @@ static bool add_chunk(struct page_pool *pool) {
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return false;
     /* Linux maps downwards, so keeping the top lets chunks merge into one of its mappings. */
-    munmap(start, HEADROOM_BYTES);
-    pool->fresh = start + HEADROOM_BYTES;
+    const size_t above = (uintptr_t)start % CHUNK_BYTES;
+    pool->fresh = start + HEADROOM_BYTES - above;
     pool->fresh_end = pool->fresh + CHUNK_BYTES;
+    munmap(start, HEADROOM_BYTES - above);
+    if (above) munmap(pool->fresh_end, above);
+    /* A large guest otherwise spends its time missing the host's TLB. */
+    if (pool->chunks->len > 0) madvise(pool->fresh, CHUNK_BYTES, MADV_HUGEPAGE);
     g_ptr_array_add(pool->chunks, pool->fresh);
     return true;
 }

@@ -48,7 +48,7 @@ static void randomize(GRand *random, struct hart_state *hart) {
     for (int i = 1; i < 32; i++) hart->x[i] = (int64_t)random_word(random) >> (i * 7 % 64);
     for (int i = 0; i < 32; i++) hart->f[i] = random_float(random);
     hart->x[BASE] = DATA + g_rand_int_range(random, -2, 2) * (g_rand_int(random) % 4 ? 8 : 3);
-    hart->fflags = g_rand_int(random) % 8 != 0;
+    hart->fflags = g_rand_boolean(random);
     hart->frm = g_rand_boolean(random) ? 0 : g_rand_int(random) % 6;
     hart->mstatus = g_rand_int(random) % 16 ? MSTATUS_FS : 0;
 }
@@ -88,7 +88,7 @@ static void compare_with_steps(uint32_t seed, const struct emulator_observer *ob
         randomize(random, &fast->hart);
         fast->hart.pc = g_array_index(starts, uint64_t, g_rand_int(random) % starts->len);
         slow->hart = fast->hart;
-        compare_run(fast, slow, g_rand_int_range(random, 40, 80));
+        compare_run(fast, slow, g_rand_int_range(random, 40, 160));
     }
     for (uint64_t at = DATA - DATA_REACH; at < DATA + DATA_REACH; at += 8)
         assert_int_equal(bench_read(fast, at), bench_read(slow, at));
