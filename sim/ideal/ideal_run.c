@@ -105,7 +105,7 @@ enum ideal_outcome ideal_run_advance(struct ideal_run *run, struct guest *guest,
     const uint64_t left = done < skip ? skip - done : limit - (done - skip);
     const enum emulation_event event =
         emulation_advance(run->emulation, guest, MIN(left, INSTRUCTIONS_AT_ONCE));
-    if (!scheduler_is_sound(run->scheduler)) {
+    if (!scheduler_catch_up(run->scheduler)) {
         error_set(error, "the host has too little memory to follow the dependences of all that the "
                          "program writes; narrow the run with --roi or --max-instructions");
         return IDEAL_FAILED;

@@ -6,9 +6,23 @@
 
 #include <string.h>
 
-enum { SITE_CACHE_ENTRIES = 1 << 13 };
+enum { SITE_CACHE_ENTRIES = 1 << 13, BATCH = 256 };
 
 _Static_assert((int)IDEAL_MAX_GRAPH < CHAINS_NURSERY_END, "vertices are found by link number");
+
+/* Physical bytes within one page. */
+struct range {
+    uint64_t address, size;
+};
+
+/* An instruction that has run, and is yet to be scheduled. */
+struct pending {
+    struct code_numbers numbers;
+    uint8_t rd, rs1, rs2, rs3;
+    bool is_call, loads, stores;
+    uint8_t range_count;
+    struct range ranges[2];
+};
 
 struct scheduler {
     struct scheduler_options options;
@@ -17,7 +31,7 @@ struct scheduler {
     GArray *sites;
     struct chains chains;
     struct writers writers;
-    GArray *newly_written; /* a struct link_span of `writers` for each store in the nursery */
+    GArray *live; /* room for a compaction's spans */
     bool sound;
 
     GHashTable *threads; /* from an id to the link of each register */
@@ -38,6 +52,14 @@ struct scheduler {
         uint32_t bits; /* 0 if the entry is empty */
         struct code_numbers numbers;
     } site_cache[SITE_CACHE_ENTRIES];
+
+    /* What the nursery's instructions have stored to, in up to two pages each. */
+    size_t stored_count;
+    struct range stored[2 * CHAINS_NURSERY_END];
+
+    /* Loads' writers are often far from the host's caches, and a batch can fetch them together. */
+    size_t pending_count;
+    struct pending pending[BATCH];
 };
 
 /* What the instruction that is being added must wait for, as far as that is known. */
@@ -50,7 +72,8 @@ struct wait {
 static void forget_written(void *context, uint64_t address, const void *data G_GNUC_UNUSED,
                            size_t size) {
     struct scheduler *scheduler = context;
-    writers_forget(&scheduler->writers, address, size);
+    scheduler_catch_up(scheduler);
+    if (!writers_forget(&scheduler->writers, address, size)) scheduler->sound = false;
 }
 
 static void forget_frame(void *context, uint64_t frame) {
@@ -64,7 +87,7 @@ struct scheduler *scheduler_create(const struct scheduler_options *options, stru
     scheduler->sound = true;
     scheduler->schedule.vertices = g_new0(struct ideal_vertex, options->graph_size);
     scheduler->sites = g_array_new(false, true, sizeof(struct ideal_site));
-    scheduler->newly_written = g_array_new(false, false, sizeof(struct link_span));
+    scheduler->live = g_array_new(false, false, sizeof(struct link_span));
     scheduler->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     scheduler->window_latest = g_new0(link_id, options->window);
     scheduler->window_visit_end = g_new0(uint64_t, options->window);
@@ -84,7 +107,7 @@ void scheduler_destroy(struct scheduler *scheduler) {
     g_free(scheduler->window_visit_end);
     g_free(scheduler->window_latest);
     g_hash_table_unref(scheduler->threads);
-    g_array_unref(scheduler->newly_written);
+    g_array_unref(scheduler->live);
     g_array_unref(scheduler->sites);
     g_free(scheduler->schedule.vertices);
     g_free(scheduler);
@@ -95,6 +118,7 @@ void scheduler_forget_code(struct scheduler *scheduler) {
 }
 
 void scheduler_select_thread(struct scheduler *scheduler, unsigned thread) {
+    scheduler_catch_up(scheduler);
     scheduler->registers = g_hash_table_lookup(scheduler->threads, GUINT_TO_POINTER(thread));
     if (scheduler->registers) return;
     scheduler->registers = g_new0(link_id, HART_REGISTERS);
@@ -102,17 +126,19 @@ void scheduler_select_thread(struct scheduler *scheduler, unsigned thread) {
 }
 
 void scheduler_forget_thread(struct scheduler *scheduler, unsigned thread) {
+    scheduler_catch_up(scheduler);
     g_hash_table_remove(scheduler->threads, GUINT_TO_POINTER(thread));
 }
 
 void scheduler_begin_call(struct scheduler *scheduler) {
+    scheduler_catch_up(scheduler);
     scheduler->barrier = scheduler->latest;
     scheduler->visit_start = scheduler->visit_end;
     scheduler->schedule.region_calls++;
 }
 
-bool scheduler_is_sound(const struct scheduler *scheduler) {
-    return scheduler->sound;
+static struct link_span writers_of(struct scheduler *scheduler, struct range range) {
+    return writers_find(&scheduler->writers, range.address, range.size);
 }
 
 static void list_links_outside_memory(struct scheduler *scheduler, GArray *live) {
@@ -129,36 +155,42 @@ static void list_links_outside_memory(struct scheduler *scheduler, GArray *live)
 
 static G_GNUC_NO_INLINE bool compact(struct scheduler *scheduler) {
     struct chains *chains = &scheduler->chains;
-    GArray *live = scheduler->newly_written;
+    GArray *live = g_array_set_size(scheduler->live, scheduler->stored_count);
+    for (size_t i = 0; i < scheduler->stored_count; i++)
+        g_array_index(live, struct link_span, i) = writers_of(scheduler, scheduler->stored[i]);
+    scheduler->stored_count = 0;
     list_links_outside_memory(scheduler, live);
-    bool compacted = chains_compact_nursery(chains, live, scheduler->sites->len);
-    if (compacted && chains->old_end > chains->old_limit) {
-        g_array_set_size(live, 0);
-        list_links_outside_memory(scheduler, live);
-        writers_list(&scheduler->writers, live);
-        compacted = chains_compact_old(chains, live, scheduler->sites->len);
-    }
-    g_array_set_size(live, 0);
-    return compacted;
+    if (!chains_compact_nursery(chains, live, scheduler->sites->len)) return false;
+    if (!chains_old_are_due(chains)) return true;
+    list_links_outside_memory(scheduler, g_array_set_size(live, 0));
+    writers_list(&scheduler->writers, live);
+    return chains_compact_old(chains, live);
 }
 
 static struct ideal_site *site_at(const struct scheduler *scheduler, uint32_t site) {
     return &g_array_index(scheduler->sites, struct ideal_site, site);
 }
 
-static struct code_numbers identify(struct scheduler *scheduler,
-                                    const struct instruction *instruction, uint64_t pc) {
-    struct cached_site *cached = &scheduler->site_cache[pc / 2 % SITE_CACHE_ENTRIES];
-    if (cached->pc == pc && cached->bits == instruction->bits) return cached->numbers;
-
+static G_GNUC_NO_INLINE struct code_numbers
+describe_site(struct scheduler *scheduler, const struct instruction *instruction, uint64_t pc) {
     const struct code_numbers numbers = scheduler->options.identify(scheduler->options.context, pc);
     if (numbers.site >= scheduler->sites->len) g_array_set_size(scheduler->sites, numbers.site + 1);
     struct ideal_site *site = site_at(scheduler, numbers.site);
+    if (site->bits && site->bits != instruction->bits)
+        scheduler_catch_up(scheduler); /* rewritten */
     site->bits = instruction->bits;
     site->kind = ideal_class_of(instruction);
     site->latency = scheduler->options.core_latencies ? core_latency_of(instruction) : 1;
-    *cached = (struct cached_site){pc, instruction->bits, numbers};
     return numbers;
+}
+
+static struct code_numbers identify(struct scheduler *scheduler,
+                                    const struct instruction *instruction, uint64_t pc) {
+    struct cached_site *cached = &scheduler->site_cache[pc / 2 % SITE_CACHE_ENTRIES];
+    if (G_UNLIKELY(cached->pc != pc || cached->bits != instruction->bits))
+        *cached =
+            (struct cached_site){pc, instruction->bits, describe_site(scheduler, instruction, pc)};
+    return cached->numbers;
 }
 
 static void add_edge(struct ideal_vertex *vertex, link_id from, bool through_memory) {
@@ -185,49 +217,19 @@ static inline void use_register(const struct scheduler *scheduler, struct wait *
     use_result(scheduler, wait, scheduler->registers[number], false);
 }
 
-/* Calls `visit` for the part of the instruction's access in each page that it touches. */
-static inline void for_each_page(struct scheduler *scheduler, const struct hart_state *hart,
-                                 const struct executed *executed, enum access_kind kind,
-                                 void (*visit)(struct scheduler *, struct wait *, uint64_t address,
-                                               unsigned size),
-                                 struct wait *wait) {
-    const unsigned size = kind == ACCESS_LOAD ? executed->load_size : executed->store_size;
-    if (!size) return;
-    const unsigned first = MIN(size, MEMORY_PAGE_BYTES - executed->address % MEMORY_PAGE_BYTES);
-    visit(scheduler, wait, executed->physical_address, first);
-    uint64_t second;
-    struct trap unused;
-    if (first < size &&
-        mmu_translate(hart, scheduler->memory, executed->address + first, kind, &second, &unused))
-        visit(scheduler, wait, second, size - first);
+static inline void use_bytes(struct scheduler *scheduler, struct wait *wait, struct range range) {
+    const struct link_span span = writers_of(scheduler, range);
+    for (size_t i = 0; i < span.count; i++)
+        if (i == 0 || span.ids[i] != span.ids[i - 1])
+            use_result(scheduler, wait, span.ids[i], true);
 }
 
-static inline void use_bytes(struct scheduler *scheduler, struct wait *wait, uint64_t address,
-                             unsigned size) {
-    const link_id *ids = writers_find(&scheduler->writers, address);
-    if (!ids) return;
-    use_result(scheduler, wait, ids[0], true);
-    for (unsigned i = 1; i < size; i++)
-        if (G_UNLIKELY(ids[i] != ids[0])) use_result(scheduler, wait, ids[i], true);
+static void claim_bytes(struct scheduler *scheduler, struct range range, link_id id) {
+    if (!writers_set(&scheduler->writers, range.address, range.size, id)) scheduler->sound = false;
+    scheduler->stored[scheduler->stored_count++] = range;
 }
 
-/* For the newest link. */
-static inline void claim_bytes(struct scheduler *scheduler, struct wait *wait G_GNUC_UNUSED,
-                               uint64_t address, unsigned size) {
-    const link_id id = scheduler->chains.next - 1;
-    link_id *ids = writers_find(&scheduler->writers, address);
-    if (!ids) ids = writers_add(&scheduler->writers, address);
-    if (!ids) {
-        scheduler->sound = false;
-        return;
-    }
-    for (unsigned i = 0; i < size; i++) ids[i] = id;
-    g_array_append_vals(scheduler->newly_written, &(struct link_span){ids, size}, 1);
-}
-
-static struct wait find_start(struct scheduler *scheduler, const struct hart_state *hart,
-                              const struct executed *executed) {
-    const struct instruction *instruction = executed->instruction;
+static struct wait find_start(struct scheduler *scheduler, const struct pending *instruction) {
     struct ideal_schedule *schedule = &scheduler->schedule;
     struct wait wait = {.own_start = scheduler->visit_start};
     if (schedule->vertex_count < scheduler->options.graph_size)
@@ -235,10 +237,11 @@ static struct wait find_start(struct scheduler *scheduler, const struct hart_sta
     use_register(scheduler, &wait, instruction->rs1);
     use_register(scheduler, &wait, instruction->rs2);
     if (instruction->rs3) use_register(scheduler, &wait, instruction->rs3);
-    if (instruction->operation == OP_ECALL)
+    if (instruction->is_call)
         for (unsigned number = REG_A0; number <= REG_A7; number++)
             if (number != REG_A6) use_register(scheduler, &wait, number);
-    for_each_page(scheduler, hart, executed, ACCESS_LOAD, use_bytes, &wait);
+    for (unsigned i = 0; instruction->loads && i < instruction->range_count; i++)
+        use_bytes(scheduler, &wait, instruction->ranges[i]);
 
     wait_for(scheduler, &wait, scheduler->barrier);
     if (scheduler->options.window) {
@@ -278,27 +281,21 @@ static void retire(struct scheduler *scheduler, struct ideal_site *site, uint64_
     if (++scheduler->window_oldest == scheduler->options.window) scheduler->window_oldest = 0;
 }
 
-void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
-                   const struct executed *executed) {
-    const struct instruction *instruction = executed->instruction;
+static void place(struct scheduler *scheduler, const struct pending *instruction) {
     struct chains *chains = &scheduler->chains;
-    const bool is_call = instruction->operation == OP_ECALL;
-    if (scheduler->sound && chains->next == CHAINS_NURSERY_END)
-        scheduler->sound = compact(scheduler);
-    if (!scheduler->sound || (executed->trapped && !is_call)) return;
-
-    const struct code_numbers numbers = identify(scheduler, instruction, executed->pc);
+    const struct code_numbers numbers = instruction->numbers;
     struct ideal_site *site = site_at(scheduler, numbers.site);
     if (numbers.function != scheduler->function) scheduler->visit_start = scheduler->visit_end;
     scheduler->function = numbers.function;
 
-    const struct wait wait = find_start(scheduler, hart, executed);
+    const struct wait wait = find_start(scheduler, instruction);
     const link_id id = chains->next++;
-    chains->links[id] = (struct link){wait.start + site->latency, wait.own_start + site->latency, 1,
+    chains->links[id] = (struct link){wait.start + site->latency, wait.own_start + site->latency,
                                       numbers.site, wait.parent};
-    scheduler->registers[is_call ? REG_A0 : instruction->rd] = id;
+    scheduler->registers[instruction->rd] = id;
     scheduler->registers[REG_ZERO] = 0;
-    for_each_page(scheduler, hart, executed, ACCESS_STORE, claim_bytes, NULL);
+    for (unsigned i = 0; instruction->stores && i < instruction->range_count; i++)
+        claim_bytes(scheduler, instruction->ranges[i], id);
     retire(scheduler, site, wait.start);
     if (wait.vertex) {
         wait.vertex->site = numbers.site;
@@ -307,10 +304,69 @@ void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
     }
 }
 
+static void prefetch_writers(struct scheduler *scheduler) {
+    const link_id *ids[BATCH];
+    size_t count = 0;
+    for (size_t i = 0; i < scheduler->pending_count; i++) {
+        const struct pending *instruction = &scheduler->pending[i];
+        if (!instruction->loads) continue;
+        ids[count] = writers_of(scheduler, instruction->ranges[0]).ids;
+        if (ids[count]) __builtin_prefetch(ids[count++]);
+    }
+    for (size_t i = 0; i < count; i++) __builtin_prefetch(&scheduler->chains.links[*ids[i]]);
+}
+
+bool scheduler_catch_up(struct scheduler *scheduler) {
+    prefetch_writers(scheduler);
+    for (size_t i = 0; scheduler->sound && i < scheduler->pending_count; i++) {
+        place(scheduler, &scheduler->pending[i]);
+        if (scheduler->chains.next == CHAINS_NURSERY_END && !compact(scheduler))
+            scheduler->sound = false;
+    }
+    scheduler->pending_count = 0;
+    return scheduler->sound;
+}
+
+/* Gives the part of an access in each page that it touches, and returns their number. */
+static unsigned split_access(const struct scheduler *scheduler, const struct hart_state *hart,
+                             const struct executed *executed, struct range ranges[2]) {
+    const enum access_kind kind = executed->store_size ? ACCESS_STORE : ACCESS_LOAD;
+    const unsigned size = executed->load_size | executed->store_size; /* an atomic has both */
+    const unsigned first = MIN(size, MEMORY_PAGE_BYTES - executed->address % MEMORY_PAGE_BYTES);
+    ranges[0] = (struct range){executed->physical_address, first};
+    if (G_LIKELY(first == size)) return 1;
+    struct trap unused;
+    ranges[1].size = size - first;
+    return 1 + mmu_translate(hart, scheduler->memory, executed->address + first, kind,
+                             &ranges[1].address, &unused);
+}
+
+void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
+                   const struct executed *executed) {
+    const struct instruction *instruction = executed->instruction;
+    const bool is_call = instruction->operation == OP_ECALL;
+    if (!scheduler->sound || (executed->trapped && !is_call)) return;
+
+    const struct code_numbers numbers = identify(scheduler, instruction, executed->pc);
+    struct pending *pending = &scheduler->pending[scheduler->pending_count++];
+    pending->numbers = numbers;
+    pending->rd = is_call ? REG_A0 : instruction->rd;
+    pending->rs1 = instruction->rs1;
+    pending->rs2 = instruction->rs2;
+    pending->rs3 = instruction->rs3;
+    pending->is_call = is_call;
+    pending->loads = executed->load_size;
+    pending->stores = executed->store_size;
+    if (pending->loads || pending->stores)
+        pending->range_count = split_access(scheduler, hart, executed, pending->ranges);
+    if (scheduler->pending_count == BATCH) scheduler_catch_up(scheduler);
+}
+
 const struct ideal_schedule *scheduler_finish(struct scheduler *scheduler) {
-    const struct link *links = scheduler->chains.links;
-    for (link_id id = scheduler->latest; id; id = links[id].parent)
-        site_at(scheduler, links[id].site)->critical_executions += links[id].count;
+    const uint64_t *counts =
+        chains_count(&scheduler->chains, scheduler->latest, scheduler->sites->len);
+    for (uint32_t site = 0; site < scheduler->sites->len; site++)
+        site_at(scheduler, site)->critical_executions = counts[site];
     scheduler->schedule.sites = (void *)scheduler->sites->data;
     scheduler->schedule.site_count = scheduler->sites->len;
     return &scheduler->schedule;

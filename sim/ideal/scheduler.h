@@ -45,10 +45,11 @@ void scheduler_begin_call(struct scheduler *scheduler);
 void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
                    const struct executed *executed);
 
-/* False once the host has had too little memory, after which instructions are ignored. */
-bool scheduler_is_sound(const struct scheduler *scheduler);
+/* Schedules the instructions that still wait in a batch. Returns false once the host has had too
+ * little memory, after which instructions are ignored. */
+bool scheduler_catch_up(struct scheduler *scheduler);
 
-/* Call it once, at the end. The schedule lives as long as the scheduler. */
+/* Call it once, after the last catching up. The schedule lives as long as the scheduler. */
 const struct ideal_schedule *scheduler_finish(struct scheduler *scheduler);
 
 #endif

@@ -76,6 +76,7 @@ CHAIN = "addi t0, t0, 1\n" * 4
     (CHAIN + "sb t0, 7(s0)\n ld t1, 0(s0)", [], 6),
     (CHAIN + "sb t0, 8(s0)\n ld t1, 0(s0)", [], 5),
     (CHAIN + "sd t0, 0(s0)\n sw zero, 0(s0)\n lw t1, 0(s0)\n addi t1, t1, 1", [], 5),
+    (CHAIN + "sd t0, 0(s0)\n sb zero, 64(s0)\n lb t1, 7(s0)", [], 6),
     ("li t2, 4093\n add t2, t2, s0\n" + CHAIN + "sd t0, 0(t2)\n lb t1, 7(t2)", [], 6),
     (CHAIN + "amoadd.d t1, t0, (s0)\n amoadd.d t2, zero, (s0)\n ld t3, 0(s0)", [], 7),
     (CHAIN + "fcvt.d.l ft2, t0\n fmadd.d ft3, ft0, ft1, ft2\n feq.d t1, ft3, ft3", [], 7),
@@ -131,6 +132,16 @@ def test_the_critical_path_survives_a_long_run(ilp, assemble):
         2: mul t1, t1, t1\n addi t0, t0, -1\n bnez t0, 2b"""))
     counts = {row["text"].split()[0]: row["count"] for row in report["critical_path"]}
     assert counts == {"auipc": 1, "addi": 1, "sd": 100000, "ld": 100000, "mul": 70000}
+
+
+def test_the_critical_path_is_exact_where_chains_fork(ilp, assemble):
+    """Each round stores its value, which stays live for 1,024 rounds; one in four multiplies."""
+    report = ilp(assemble("""li t0, 100000
+        1: andi t2, t0, 3\n bnez t2, 2f\n mul t1, t1, t1
+        2: xor t1, t1, t1\n sub t1, t1, s0\n andi t2, t0, 1023\n slli t2, t2, 3\n add t2, t2, s0
+        sd t1, 0(t2)\n addi t0, t0, -1\n bnez t0, 1b"""))
+    counts = {row["text"].split()[0]: row["count"] for row in report["critical_path"]}
+    assert counts == {"mul": 25000, "xor": 100000, "sub": 100000, "sd": 1}
 
 
 def test_ideal_cycles_per_element_of_the_accurate_kernels(ilp):
@@ -263,14 +274,25 @@ def test_a_crash_still_gives_a_report(ilp, assemble):
     assert (report["instructions"], report["complete"]) == (8, False)
 
 
+def peak_kib(teasim, *arguments):
+    child = subprocess.Popen([teasim.path, "ilp", "-q", *arguments],
+                             env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    assert child.returncode == 0
+    return usage.ru_maxrss
+
+
 def test_memory_does_not_grow_with_the_run(teasim, assemble):
     program = assemble("1: sd t1, 0(s0)\n ld t1, 0(s0)\n addi t1, t1, 1\n j 1b")
+    short, long = (peak_kib(teasim, f"--max-instructions={n}", program) for n in (10 ** 6, 10 ** 7))
+    assert long - short < 4096
 
-    def peak_kib(instructions):
-        child = subprocess.Popen([teasim.path, "ilp", "-q", f"--max-instructions={instructions}",
-                                  program], env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
-        _, child.returncode, usage = os.wait4(child.pid, 0)
-        assert child.returncode == 0
-        return usage.ru_maxrss
 
-    assert peak_kib(10 ** 7) - peak_kib(10 ** 6) < 4096
+def test_memory_for_a_word_does_not_grow_with_the_chain_to_it(teasim, assemble):
+    words = 2 ** 17
+
+    def fill(additions):
+        return assemble(f"li t0, {words}\n mv t2, sp\n 1: " + "addi t1, t1, 1\n" * additions +
+                        "addi t2, t2, -8\n sd t1, 0(t2)\n addi t0, t0, -1\n bnez t0, 1b")
+
+    assert peak_kib(teasim, fill(30)) - peak_kib(teasim, fill(3)) < words * 32 / 1024
