@@ -55,6 +55,7 @@ static void add_constants(GHashTable *tree) {
         {TEXT, "/proc/loadavg", "0.00 0.00 0.00 1/1 1000\n"},
         {TEXT, "/proc/mounts", "rootfs / rootfs rw 0 0\n"},
         {TEXT, "/proc/self/mounts", "rootfs / rootfs rw 0 0\n"},
+        {TEXT, "/proc/self/mountinfo", "1 1 8:1 / / rw - rootfs rootfs rw\n"},
         {TEXT, "/proc/filesystems", "nodev\trootfs\n"},
         {TEXT, "/proc/version", "Linux version " KERNEL_RELEASE " (" MACHINE_NAME ")\n"},
         {TEXT, "/proc/sys/kernel/osrelease", KERNEL_RELEASE "\n"},

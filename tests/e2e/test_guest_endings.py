@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import GUESTS, SYSROOT, run
+from harness import GUESTS, HANG_SECONDS, SYSROOT, run
 
 ENGINES = pytest.mark.parametrize("engine", ["emulate", "run"])
 START = ".globl _start; _start: ecall\n"
@@ -128,6 +128,17 @@ def test_closed_pipe_ends_the_guest_quietly(teasim, endings, engine, tmp_path):
         assert process.wait() == 128 + signal.SIGPIPE
     if engine == "run":
         assert teasim.json("report", "profile.tea")["cycles"] > 0
+
+
+@ENGINES
+def test_ctrl_c_ends_a_write_that_is_blocked_half_way(teasim, guest_text, engine, tmp_path):
+    program = guest_text("""#include <unistd.h>
+        char block[1 << 20]; int main(void) { for (;;) (void)!write(1, block, sizeof block); }""")
+    with subprocess.Popen([teasim.path, engine, "-q", program], cwd=tmp_path,
+                          stdout=subprocess.PIPE) as process:
+        process.stdout.read(1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(HANG_SECONDS) == 128 + signal.SIGINT
 
 
 def limited(kind, value):

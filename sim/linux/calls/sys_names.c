@@ -20,10 +20,16 @@ static int find_name(const struct call *call, unsigned index, bool must_be_new,
     return place->origin == ORIGIN_HOST ? 0 : -EROFS;
 }
 
+/* Each of these two passes on the result of a host call that changes a name. */
+static int64_t note_change(const struct call *call, const struct place *place, int64_t result) {
+    if (result == 0) inode_name_changed(call->process->file_system, place);
+    return result;
+}
+
 static int64_t note_creation(const struct call *call, const struct place *place, int64_t result) {
     struct file_system *system = call->process->file_system;
     if (result == 0) inode_created(system, inode_at(system, place->host_path));
-    return result;
+    return note_change(call, place, result);
 }
 
 static int64_t make_node(const struct call *call, mode_t mode) {
@@ -64,16 +70,17 @@ int64_t sys_linkat(struct call *call) {
     if (result == 0) result = find_name(call, 2, true, &to);
     if (result < 0) return result;
     if ((from.file ? from.file->place.origin : from.origin) != ORIGIN_HOST) return -EXDEV;
-    if (!from.file) return host_result(link(from.host_path, to.host_path));
-    g_autofree char *open_file = file_host_link(from.file);
-    return host_result(linkat(AT_FDCWD, open_file, AT_FDCWD, to.host_path, AT_SYMLINK_FOLLOW));
+    g_autofree char *source = from.file ? file_host_link(from.file) : g_strdup(from.host_path);
+    result = linkat(AT_FDCWD, source, AT_FDCWD, to.host_path, from.file ? AT_SYMLINK_FOLLOW : 0);
+    return note_change(call, &to, host_result(result));
 }
 
 int64_t sys_unlinkat(struct call *call) {
     g_auto(place) place = {0};
     int result = find_name(call, 0, false, &place);
     if (result < 0) return result;
-    return host_result(unlinkat(AT_FDCWD, place.host_path, (int)call->argument[2]));
+    result = unlinkat(AT_FDCWD, place.host_path, (int)call->argument[2]);
+    return note_change(call, &place, host_result(result));
 }
 
 static void follow_rename(struct place *place, const char *from, const char *to) {
@@ -94,6 +101,8 @@ int64_t sys_renameat2(struct call *call) {
     if (result < 0) return result;
     if (renameat2(AT_FDCWD, from.host_path, AT_FDCWD, to.host_path, (unsigned)call->argument[4]))
         return -errno;
+    inode_name_changed(call->process->file_system, &from);
+    inode_name_changed(call->process->file_system, &to);
     /* Relative paths are walked from the names of open directories, so those must stay true. */
     follow_rename(&call->process->file_system->directory, from.path, to.path);
     for (int number = 0; number < MAX_DESCRIPTORS; number++) {

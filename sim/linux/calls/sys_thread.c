@@ -47,8 +47,9 @@ int64_t sys_execve(struct call *call) {
 }
 
 int64_t sys_socket(struct call *call) {
+    bool may_be_glibc = call->number == NR_socket && (int)call->argument[0] == AF_UNIX;
     platform_notice(call->process->platform, "the program tried to open a %s",
-                    (int)call->argument[0] == AF_UNIX
+                    may_be_glibc
                         ? "local socket, which failed with EAFNOSUPPORT (glibc does so to look up "
                           "a user, and manages without)"
                         : "socket, which failed with EAFNOSUPPORT: teasim has no network");

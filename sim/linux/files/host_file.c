@@ -48,6 +48,8 @@ static int64_t write_host(struct file *file, const void *data, size_t size, int6
         if (count < 0 && done == 0) return -errno;
         if (count <= 0) break;
         done += (size_t)count;
+        /* A blocking write is cut short by a signal, which may be teasim's cue to stop. */
+        if (done < size && !(fcntl(file->host, F_GETFL) & O_NONBLOCK)) break;
     }
     inode_written(file->system, file->inode);
     if (file->inode->pages) {

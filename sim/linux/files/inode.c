@@ -51,6 +51,11 @@ void inode_written(const struct file_system *system, struct inode *inode) {
     inode->written_at = system->platform->now;
 }
 
+void inode_name_changed(struct file_system *system, const struct place *name) {
+    g_autofree char *directory = g_path_get_dirname(name->path);
+    inode_written(system, inode_at(system, directory));
+}
+
 struct stat inode_invent_status(mode_t mode, uint64_t number) {
     struct timespec start = clock_time_of_day(0);
     return (struct stat){

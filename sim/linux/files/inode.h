@@ -29,6 +29,9 @@ uint64_t inode_number(struct file_system *system, struct inode *inode);
 void inode_created(struct file_system *system, struct inode *inode);
 void inode_written(const struct file_system *system, struct inode *inode);
 
+/* The guest has made or removed a name on the host, and so written to its directory. */
+void inode_name_changed(struct file_system *system, const struct place *name);
+
 /* Turns the host's status of a file into the guest's. */
 void inode_disguise(struct file_system *system, struct stat *status);
 

@@ -44,6 +44,7 @@ static int open_host(struct file_system *system, const struct place *place, cons
 
     struct inode *inode = (*file)->inode;
     if (!place->mode || is_temporary(flags)) inode_created(system, inode);
+    if (!place->mode) inode_name_changed(system, place);
     if (flags & O_TRUNC) inode_written(system, inode);
     if ((flags & O_TRUNC) && inode->pages) shared_pages_truncate(inode->pages, 0);
     return 0;

@@ -283,3 +283,18 @@ CASE(file_is_sent_into_a_pipe) {
     CHECK(sendfile(ends[1], file, &(off_t){1}, 9) == 3);
     CHECK(read(ends[0], text, sizeof text) == 3 && *text == 'b');
 }
+
+static int is_stamped_now(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_mtime == time(NULL);
+}
+
+CASE_WITHOUT_QEMU(changed_name_stamps_its_directory_with_simulated_time) {
+    CHECK(open("file", O_CREAT | O_WRONLY, 0666) >= 0 && is_stamped_now("."));
+    CHECK(sleep(1) == 0 && mkdir("folder", 0777) == 0 && is_stamped_now("."));
+    CHECK(sleep(1) == 0 && link("file", "folder/second") == 0 && is_stamped_now("folder"));
+    CHECK(!is_stamped_now("."));
+    CHECK(sleep(1) == 0 && rename("file", "folder/first") == 0);
+    CHECK(is_stamped_now(".") && is_stamped_now("folder"));
+    CHECK(sleep(1) == 0 && unlink("folder/first") == 0 && is_stamped_now("folder"));
+}
