@@ -24,9 +24,10 @@ static void report_stop(struct cpu *cpu) {
     const struct guest_trap trap = {cpu->outputs->stop.cause, cpu->outputs->stop.value,
                                     cpu->outputs->stop.pc, cpu->outputs->stop.mode};
     const bool is_pause = trap.cause == (CAUSE_INTERRUPT | CORE_INTERRUPT_HOST);
-    if (!is_pause && any_in_state(process, CPU_RUNNING) &&
-        guest_needs_all_stopped(process->guest, cpu->local, &trap))
-        return;
+    /* The guest is asked only once: it steps the core to answer, which hurries a probe along. */
+    cpu->needs_all = !is_pause && any_in_state(process, CPU_RUNNING) &&
+                     (cpu->needs_all || guest_needs_all_stopped(process->guest, cpu->local, &trap));
+    if (cpu->needs_all) return;
 
     struct mismatch mismatch;
     if (machine->checker && !checker_compare_stop(machine->checker, cpu->index, cpu->outputs,
@@ -70,9 +71,12 @@ static bool is_due(const struct cpu *cpu) {
 }
 
 static bool may_resume(const struct process *process) {
-    return !process->machine->halting && !any_in_state(process, CPU_STOPPED);
+    for (unsigned i = 0; i < process->options.cpus; i++)
+        if (process->cpus[i].needs_all) return false;
+    return !process->machine->halting;
 }
 
+/* Serving one core can take cycles, in which another halts. That one is left for the next call. */
 static void serve(struct process *process) {
     struct machine *machine = process->machine;
     struct cpu *const end = process->cpus + process->options.cpus;
@@ -147,7 +151,8 @@ static uint64_t next_for_cpu(const struct machine *machine, const struct cpu *cp
     switch (cpu->state) {
     case CPU_READY: return may_resume(process) ? machine->now : NEVER;
     case CPU_IDLE: return may_resume(process) ? deadline : NEVER;
-    case CPU_STOPPED: return any_in_state(process, CPU_RUNNING) ? NEVER : machine->now;
+    case CPU_STOPPED:
+        return cpu->needs_all && any_in_state(process, CPU_RUNNING) ? NEVER : machine->now;
     case CPU_RUNNING: break;
     }
     uint64_t next = cpu->last_commit + machine->options.settings.watchdog;

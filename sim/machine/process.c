@@ -180,6 +180,7 @@ void process_restart(struct process *process) {
         if (cpu->has_thread) thread_exited(process, cpu->thread);
         process_leave_thread(cpu, cpu->last_pc);
         cpu->state = CPU_READY;
+        cpu->needs_all = false;
         cpu->flushes = MEMORY_FLUSH_TLBS | MEMORY_FLUSH_CODE;
     }
     process_tell_news(process, 0, 0);

@@ -38,6 +38,7 @@ struct cpu {
     unsigned thread;
     bool prepared;    /* its CSRs have been set up for the process */
     bool wants_stop;  /* at the next event */
+    bool needs_all;   /* its trap cannot be served until the process's other cores have halted */
     bool spinning;    /* it has been stopped once in its present `j .` */
     unsigned flushes; /* a set of enum memory_flush, owed before it runs again */
     uint64_t satp;    /* as the host last wrote it */

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import tables
-from harness import workload
+from harness import BUILD, run, workload
 
 # LITMUS_ROUNDS=5000 makes this the long check that docs/multicore.md reports.
 ROUNDS = int(os.environ.get("LITMUS_ROUNDS", 80))
@@ -56,6 +56,13 @@ def test_tea_equals_golden_on_every_core_and_runs_repeat(teasim, threads):
     assert {cell[0] for cell in golden} == {0, 1, 2, 3}
     assert len(set(tables.query(first, "SELECT sum(cycles) FROM totals GROUP BY core"))) == 1
     assert tables.contents(first) == tables.contents(second)
+
+
+def test_results_do_not_depend_on_how_a_caller_divides_the_run(teasim, guest, tmp_path):
+    program = guest("machine/calls.c", "-pthread")
+    run(BUILD / "tests/library/sliced_run", 1, 4, tmp_path / "sliced.tea", program)
+    whole = teasim.profile("--cores", 4, program)
+    assert tables.contents(tmp_path / "sliced.tea") == tables.contents(whole)
 
 
 def test_a_program_alone_has_no_contention_and_the_same_cycles(teasim):
