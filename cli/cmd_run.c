@@ -77,6 +77,8 @@ static void explain_gaps(const struct run *run, struct machine_status status) {
     else if (options->roi && status.windows == 0)
         command_say("the profile is empty: %s was never called; it may have been inlined",
                     options->roi);
+    else if (status.unabridged)
+        command_say("the run was too short to need --sampled, so its profile is exact");
     else if (options->sampled && status.windows < FEWEST_WINDOWS)
         command_say("only %s fit in %s, too few for a good estimate; lower "
                     "sample.period, or run without --sampled",

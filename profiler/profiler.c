@@ -11,6 +11,7 @@ struct profiler {
     struct profiler_options options;
     struct machine *machine;
     struct recorder *recorder;
+    struct recorder *unabridged; /* of a sampled run, in case it turns out short */
 };
 
 struct profiler_options profiler_default_options(void) {
@@ -95,8 +96,11 @@ static bool start(struct profiler *profiler, struct error *error) {
         return false;
 
     profiler->recorder = recorder_create(&options->recorder);
-    machine_start(profiler->machine, recorder_sink(profiler->recorder),
-                  &(struct machine_plan){options->skip, options->sampled, roi, roi_count});
+    if (options->sampled) profiler->unabridged = recorder_create(&options->recorder);
+    machine_start(
+        profiler->machine, recorder_sink(profiler->recorder),
+        &(struct machine_plan){options->skip, options->sampled, roi, roi_count,
+                               options->sampled ? recorder_sink(profiler->unabridged) : NULL});
     return true;
 }
 
@@ -111,7 +115,8 @@ struct profiler *profiler_create(const struct profiler_options *options, struct 
 void profiler_destroy(struct profiler *profiler) {
     if (!profiler) return;
     machine_destroy(profiler->machine);
-    if (profiler->recorder) recorder_destroy(profiler->recorder);
+    recorder_destroy(profiler->recorder);
+    recorder_destroy(profiler->unabridged);
     g_free(profiler);
 }
 
@@ -185,7 +190,8 @@ static struct profile *record(const struct profiler *profiler, const struct prof
                                                 g_string_chunk_insert(values, text.value.text)};
         g_array_append_val(settings, setting);
     }
-    return recorder_finish(profiler->recorder, run,
+    const bool unabridged = machine_status(profiler->machine).unabridged;
+    return recorder_finish(unabridged ? profiler->unabridged : profiler->recorder, run,
                            &g_array_index(settings, struct profile_setting, 0), settings->len);
 }
 
@@ -201,6 +207,7 @@ struct profile *profiler_finish(struct profiler *profiler, struct error *error) 
     g_autofree char *name = g_path_get_basename(arguments[0]);
     g_autofree char *command = quote_command(name, arguments);
     const uint64_t after_skip = status.instructions - MIN(options->skip, status.instructions);
+    const bool estimated = options->sampled && !status.unabridged;
     struct profile_run run = {.program = name,
                               .command = command,
                               .preset = options->machine.model->preset,
@@ -208,7 +215,7 @@ struct profile *profiler_finish(struct profiler *profiler, struct error *error) 
                               .frequency = options->machine.settings.hierarchy.frequency,
                               .roi = options->roi,
                               .skipped = options->skip,
-                              .represented_instructions = options->sampled ? after_skip : 0};
+                              .represented_instructions = estimated ? after_skip : 0};
     describe_ending(profiler, &run);
     return record(profiler, &run);
 }

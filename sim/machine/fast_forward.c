@@ -141,19 +141,17 @@ void fast_forward_begin(struct machine *machine) {
     machine->emulating = true;
 }
 
-/* A region of interest may have next to no lead-in, right after a system call. */
-static bool lead_in_fills_l1d(const struct machine *machine) {
+static bool fills_l1d(const struct machine *machine, uint64_t lead_in) {
     const struct emulator_side *side = machine->emulator_side;
     const uint64_t instructions = machine->processes[0].instructions - side->first_instruction;
-    return !machine->roi &&
-           side->misses * machine->options.settings.lead_in > instructions * FILTER_LINES;
+    return side->misses * lead_in > instructions * FILTER_LINES;
 }
 
 /* The filter cannot tell several cores' lines apart, and waves would show the loading. */
-static void prime_l1d(struct machine *machine) {
+static void prime_l1d(struct machine *machine, uint64_t lead_in) {
     const struct process *process = &machine->processes[0];
     if (process->bare_metal || process->options.cpus > 1 || machine->options.wave_path ||
-        machine->options.settings.lead_in == 0 || lead_in_fills_l1d(machine))
+        machine->options.settings.lead_in == 0 || fills_l1d(machine, lead_in))
         return;
     uint64_t addresses[FILTER_LINES];
     size_t count = 0;
@@ -164,13 +162,13 @@ static void prime_l1d(struct machine *machine) {
     primer_load_lines(process->cpus, addresses, count);
 }
 
-void fast_forward_end(struct machine *machine) {
+void fast_forward_end(struct machine *machine, uint64_t lead_in) {
     struct process *process = &machine->processes[0];
     struct emulation *emulation = machine->emulator_side->emulation;
     emulation_pause(emulation, process->guest);
     machine->emulating = false;
     machine->clint = emulation->clint;
-    prime_l1d(machine);
+    prime_l1d(machine, lead_in);
     for (unsigned i = 0; i < process->options.cpus; i++)
         move_to_core(&emulation->harts[i], &process->cpus[i]);
     if (machine->checker && !memory_copy(checker_memory(machine->checker), machine->memory))

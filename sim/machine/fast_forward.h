@@ -9,8 +9,8 @@
 /* Moves the state from the cores, which are halted with their stops reported, to the emulator. */
 void fast_forward_begin(struct machine *machine);
 
-/* And back. */
-void fast_forward_end(struct machine *machine);
+/* And back, with `lead_in` instructions to go before cycles count, as far as that is certain. */
+void fast_forward_end(struct machine *machine, uint64_t lead_in);
 
 void fast_forward_destroy(struct machine *machine);
 

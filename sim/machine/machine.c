@@ -207,8 +207,10 @@ static void read_counters(void *context, unsigned core, uint64_t counters[SINK_C
 }
 
 void machine_start(struct machine *machine, struct sink *sink, const struct machine_plan *plan) {
-    machine->sink = sink;
-    sink->attach(sink, (struct sink_counter_reader){read_counters, machine});
+    machine->unabridged = plan && plan->sampled ? plan->unabridged : NULL;
+    machine->both = sink_pair_of(sink, machine->unabridged);
+    machine->sink = machine->unabridged ? &machine->both.sink : sink;
+    machine->sink->attach(machine->sink, (struct sink_counter_reader){read_counters, machine});
     for (unsigned i = 0; i < machine->process_count; i++) process_announce(&machine->processes[i]);
     plan_start(machine, plan ? plan : &(struct machine_plan){0});
     machine->inspects = inspect_is_needed(machine);
@@ -257,7 +259,8 @@ struct machine_status machine_status(const struct machine *machine) {
                                    .now = machine->now,
                                    .cycles = machine_rtl_cycle(machine, machine->now),
                                    .instructions = machine->processes[0].instructions,
-                                   .windows = plan_windows(machine)};
+                                   .windows = plan_windows(machine),
+                                   .unabridged = machine->unabridged != NULL};
 }
 
 const struct machine_failure *machine_failure(const struct machine *machine) {

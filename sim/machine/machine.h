@@ -37,6 +37,9 @@ struct machine_plan {
     bool sampled;
     const uint64_t *roi_entries; /* addresses in the main program, as objdump shows them */
     size_t roi_entry_count;      /* not with `sampled` */
+    /* With `sampled`, or NULL: it is given every cycle after the skip, as one window, for as long
+     * as the status is `unabridged`. */
+    struct sink *unabridged;
 };
 
 /* What it points to must outlive the machine. Cycles here count only those run on the RTL. */
@@ -71,6 +74,7 @@ struct machine_status {
     uint64_t cycles;       /* run on the RTL */
     uint64_t instructions; /* of the main program, emulated ones too */
     uint64_t windows;      /* opened so far */
+    bool unabridged;       /* the plan's sink of that name has missed nothing */
 };
 
 struct machine_failure {

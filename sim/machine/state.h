@@ -3,6 +3,7 @@
 #define TEASIM_SIM_MACHINE_STATE_H
 
 #include "sim/machine/machine.h"
+#include "sim/machine/sink_pair.h"
 #include "sim/uncore/clint.h"
 #include "sim/uncore/uncore.h"
 
@@ -83,6 +84,8 @@ struct machine {
     struct checker *checker;       /* with `check` */
 
     struct plan *plan;
+    struct sink *unabridged; /* the plan's, until the emulator takes over from the windows */
+    struct sink_pair both;   /* the sink meanwhile */
     struct emulator_side *emulator_side; /* with a plan that needs it */
     struct roi *roi;
     bool emulating;           /* the main program's state is in the emulator */

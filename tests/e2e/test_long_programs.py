@@ -55,6 +55,34 @@ def test_roi_ends_at_a_longjmp(teasim, phases):
     assert 10 < tables.total(profile, "instructions") < 200
 
 
+LEAVERS = r"""
+#include <setjmp.h>
+static jmp_buf escape;
+static volatile long sink;
+#define WORK for (long i = 0; i < 2000; i++) sink += i
+extern "C" __attribute__((noipa)) void jumps() { WORK; longjmp(escape, 1); }
+extern "C" __attribute__((noipa)) void throws() { WORK; throw 1; }
+extern "C" __attribute__((noipa)) void afterwards() { WORK; }
+int main() {
+    for (volatile int round = 0; round < 3; round++) {
+        if (!setjmp(escape)) jumps();
+        afterwards();
+        try { throws(); } catch (int) {}
+        afterwards();
+    }
+}
+"""
+
+
+@pytest.mark.parametrize("function", ["jumps", "throws"])
+def test_roi_ends_where_its_direct_caller_takes_over(teasim, guest_text, function):
+    program = guest_text(LEAVERS, name="leavers.cpp")
+    whole = tables.by_function(teasim.profile(program), "count")
+    part = tables.by_function(teasim.profile("--roi", function, program), "count")
+    assert part[function] == whole[function]
+    assert part.get("afterwards", 0) == 0
+
+
 TABLE_READER = r"""
 #include <unistd.h>
 static volatile char table[256 * 64];
@@ -90,11 +118,46 @@ def test_sampling_estimates_the_whole_run(teasim, qemu, phases, full):
     assert tables.total(teasim.folder / "profile.tea", "instructions") < report["instructions"] / 10
 
 
+@pytest.mark.parametrize("skip", [0, 3, 50001])
+def test_a_short_sampled_run_is_exact(teasim, phases, skip):
+    def cells(*options):
+        result = teasim("run", f"--skip={skip}", *options, phases, 2, 10000)
+        report = teasim.json("report", "profile.tea")
+        assert not report["estimated"]
+        return result.stderr, (report["rows"], teasim.json("compare", "profile.tea"))
+
+    (said, sampled), (_, plain) = cells("--sampled"), cells()
+    assert sampled == plain
+    assert "its profile is exact" in said
+
+
+def test_windows_grow_with_the_run_and_cover_it_evenly(teasim, guest_text):
+    """Two loops of 1M and 3M instructions, of which the first has the shorter windows."""
+    program = guest_text("""
+        #define LOOP(name, rounds) __attribute__((noipa)) void name(void) { \\
+            long left = rounds; __asm__ volatile("1: addi %0, %0, -1; bnez %0, 1b" : "+r"(left)); }
+        LOOP(early, 500000) LOOP(late, 1500000)
+        int main(void) { early(); late(); }""")
+    profile = teasim.profile("--sampled", "--set=sample.period=100000", "--set=sample.window=800",
+                             "--set=sample.lead_in=100", program)
+    shortest, longest = (tables.value(profile, f"SELECT {end}(instructions) FROM windows")
+                         for end in ("min", "max"))
+    assert (shortest, longest) == (pytest.approx(800 / 16, abs=4), pytest.approx(800, abs=4))
+    counts = {row["function"]: row["count"]
+              for row in teasim.json("report", profile, "--by=function")["rows"]}
+    assert counts["early"] == pytest.approx(1e6, rel=0.1)
+    assert counts["late"] == pytest.approx(3e6, rel=0.1)
+
+
+def test_few_windows_get_a_warning(teasim, phases):
+    assert "too few" in teasim("run", "--sampled", "--set=sample.period=200000",
+                               "--set=sample.window=100", "--set=sample.lead_in=100", phases,
+                               3, 10000).stderr
+
+
 @pytest.mark.parametrize("options, explanation", [
     (["--skip", "1G"], "within --skip"),
     (["--roi", "abort"], "never called"),
-    (["--sampled"], "too few"),
-    (["--sampled"], "so there is no estimate"),
 ])
 def test_an_empty_profile_is_explained(teasim, phases, options, explanation):
     assert explanation in teasim("run", *options, phases, 1, 1).stderr
