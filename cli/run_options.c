@@ -147,7 +147,7 @@ static bool parse(const struct command *command, char **words, struct raw_option
         {"window", .argument = "FROM:TO", .text = &raw->window,
          .help = "the cycles for those two (default: all)"},
         {"path-cells", .argument = "N", .count = &raw->max_cells, .min = 1000, .max = MOST_CELLS,
-         .help = "cut cold call paths short beyond N cells (default: 500k)"},
+         .help = "approximate cold call paths beyond N cells (default: 500k)"},
         SYMBOL_FLAG_OPTIONS(options->symbols),
         {0},
     };

@@ -66,18 +66,15 @@ uint32_t call_tree_call(struct call_tree *tree, uint32_t path, uint32_t site, ui
     return (uint32_t)*tally_values(&tree->calls, entry);
 }
 
-uint32_t *call_tree_prune(struct call_tree *tree, const enum call_fate *fates) {
+uint32_t *call_tree_prune(struct call_tree *tree, const bool *kept) {
     struct call_tree pruned = call_tree_new();
     pruned.truncated = tree->truncated;
     uint32_t *moves = g_new(uint32_t, tree->nodes->len);
-    g_autofree uint32_t *anchors = g_new(uint32_t, tree->nodes->len); /* in the new tree */
     for (uint32_t i = 0; i < tree->nodes->len; i++) {
         const struct call_node *node = call_tree_node(tree, i);
-        const uint32_t anchor = call_tree_moved(anchors, node->parent);
-        moves[i] = fates[i] == FATE_CUT ? truncate_below(&pruned, anchor)
-                                        : intern_node(&pruned, call_tree_moved(moves, node->parent),
-                                                      node->site, node->function);
-        anchors[i] = fates[i] == FATE_ANCHOR ? moves[i] : anchor;
+        const uint32_t parent = call_tree_moved(moves, node->parent);
+        moves[i] = kept[i] ? intern_node(&pruned, parent, node->site, node->function)
+                           : truncate_below(&pruned, parent);
     }
     call_tree_clear(tree);
     *tree = pruned;

@@ -32,15 +32,9 @@ static inline const struct call_node *call_tree_node(const struct call_tree *tre
  * invents no call. */
 uint32_t call_tree_call(struct call_tree *tree, uint32_t path, uint32_t site, uint32_t function);
 
-/* What pruning does with a node. Its parent's fate must be at least as high. */
-enum call_fate {
-    FATE_CUT, /* it merges into the SITE_TRUNCATED node under its nearest anchor, or the root */
-    FATE_KEPT,
-    FATE_ANCHOR,
-};
-
-/* Returns each old node's new number, to be freed with g_free(). */
-uint32_t *call_tree_prune(struct call_tree *tree, const enum call_fate *fates);
+/* Each node that is not `kept` merges into a SITE_TRUNCATED node under the nearest that is. A kept
+ * node's parent must be kept. Returns each old node's new number, to be freed with g_free(). */
+uint32_t *call_tree_prune(struct call_tree *tree, const bool *kept);
 
 static inline uint32_t call_tree_moved(const uint32_t *moves, uint32_t path) {
     return path == PROFILE_NONE ? path : moves[path];

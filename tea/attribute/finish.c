@@ -21,7 +21,7 @@ static void export_run(const struct recorder *recorder, const struct profile_run
     profile->run.region = profile_string(profile, recorder->options.region);
     profile->run.version = TEASIM_VERSION;
     profile->run.cores = recorder->options.cores;
-    profile->run.paths_truncated = recorder->tree.truncated;
+    profile->run.paths_truncated = recorder->pruned || recorder->tree.truncated;
 }
 
 static void export_settings(const struct profile_setting *settings, size_t count,
@@ -87,8 +87,8 @@ static struct profile_row row_of(const struct recorder *recorder, const struct t
 }
 
 /* Until renumber_code(), the tables hold sites for instructions, and the call tree's nodes. */
-static void export_rows(const struct recorder *recorder, struct profile *profile) {
-    const struct ledger *ledger = &recorder->ledger;
+static void export_rows(struct recorder *recorder, struct profile *profile) {
+    struct ledger *ledger = &recorder->ledger;
     profile->rows = g_new(struct profile_row, (size_t)ledger->cells.count + ledger->samples.count);
     for (uint32_t i = 0, contended; i < ledger->cells.count; i++) {
         struct profile_row *row = &profile->rows[profile->row_count++];
@@ -100,6 +100,7 @@ static void export_rows(const struct recorder *recorder, struct profile *profile
                    sizeof row->contention);
         }
     }
+    tally_clear(&ledger->cells); /* to make room for the rest */
     for (unsigned sampler = 1; sampler < profile->sampler_count; sampler++) {
         for (uint32_t i = 0; i < ledger->samples.count; i++) {
             if (ledger_key_sampler(tally_key(&ledger->samples, i)) != sampler) continue;

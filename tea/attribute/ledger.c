@@ -53,11 +53,7 @@ double *ledger_path_shares(const struct ledger *ledger, const struct call_tree *
         if (place.site != SITE_IDLE) total += weight;
         if (place.path != PROFILE_NONE) shares[place.path] += weight;
     }
-    for (uint32_t path = tree->nodes->len; path-- > 0;) {
-        const uint32_t parent = call_tree_node(tree, path)->parent;
-        if (parent != PROFILE_NONE) shares[parent] += shares[path];
-        shares[path] /= total;
-    }
+    for (uint32_t path = 0; path < tree->nodes->len; path++) shares[path] /= total;
     return shares;
 }
 

@@ -60,7 +60,7 @@ void ledger_sample(struct ledger *ledger, unsigned period, enum profile_source s
 /* Once there are too many conflicts, the cheapest are forgotten. */
 void ledger_conflict(struct ledger *ledger, struct place place, uint64_t line, uint64_t cycles);
 
-/* For each path, the share of golden's cycles, idle ones aside, that lies under it. Free with
+/* For each path, the share of golden's cycles, idle ones aside, in its own cells. Free with
  * g_free(). */
 double *ledger_path_shares(const struct ledger *ledger, const struct call_tree *tree);
 void ledger_renumber(struct ledger *ledger, const uint32_t *moves);

@@ -22,7 +22,7 @@ struct recorder_options {
     bool jitter;
     bool bare_metal;    /* traps go through mtvec */
     const char *region; /* the FUNCTION whose calls are instances for folding, or NULL */
-    size_t max_cells;   /* of golden, before cold call paths are cut short; 0 for the default */
+    size_t max_cells;   /* of golden, before cold call paths are pruned; 0 for the default */
     struct symbols_options symbols;
 };
 

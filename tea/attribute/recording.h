@@ -51,6 +51,7 @@ struct recorder {
     struct regions *regions;
     size_t max_cells;  /* of golden; beyond this, cold call paths are pruned */
     unsigned severity; /* of that pruning */
+    bool pruned;
 
     GHashTable *threads;                 /* the living ones, by process << 32 | id */
     struct recorded_thread *last_thread; /* to be looked up, or NULL */
@@ -74,10 +75,14 @@ uint64_t recorded_core_horizon(const struct recorded_core *core);
 /* In pruning.c: brings golden's cells and the call tree back within bounds. */
 void recording_prune(struct recorder *recorder);
 
+/* Those two, in cells. */
+static inline size_t recording_size(const struct recorder *recorder) {
+    const struct call_tree *tree = &recorder->tree;
+    return (size_t)recorder->ledger.cells.count + MAX(tree->numbers.count, tree->calls.count);
+}
+
 static inline void recording_bound_memory(struct recorder *recorder) {
-    if (recorder->ledger.cells.count + recorder->tree.calls.count > recorder->max_cells) {
-        recording_prune(recorder);
-    }
+    if (recording_size(recorder) > recorder->max_cells) recording_prune(recorder);
 }
 
 #endif

@@ -60,7 +60,7 @@ struct profile_run {
     uint64_t skipped;   /* --skip */
     /* Of a sampled run: the instructions, emulated ones too, that its windows stand for; else 0. */
     uint64_t represented_instructions;
-    uint32_t paths_truncated; /* 1 if cold call paths were cut short at `[truncated]` */
+    uint32_t paths_truncated; /* 1 if cold call paths were pooled, or cut at `[truncated]` */
 };
 
 /* Every run-time setting of the machine, defaults included, in one spelling for each value. */

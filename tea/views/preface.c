@@ -31,9 +31,13 @@ static char *truncation_note(const struct scope *scope) {
          row++)
         if (scope_has(scope, row->core, row->thread) && place_is_under(profile, row, stand_ins))
             cycles += profile_row_cycles(profile, row);
-    return g_strdup_printf("The call paths of %s of the cycles are cut at [truncated], so an "
-                           "inclusive cost may be low by as much; run with more --path-cells.",
-                           text_percent(scope_share(scope, cycles)).text);
+    if (cycles == 0)
+        return g_strdup(
+            "Cold call paths outgrew --path-cells, so they are exact only by function.");
+    return g_strdup_printf(
+        "Cold call paths outgrew --path-cells, so they are approximate. Inclusive costs "
+        "may be low: %s of the cycles have lost some frames to [truncated].",
+        text_percent(scope_share(scope, cycles)).text);
 }
 
 /* NULL if the scope is the whole profile. */

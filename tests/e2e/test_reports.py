@@ -14,6 +14,14 @@ import harness
 from views_support import by_function, line_of
 
 GROUPINGS = ("instruction", "line", "function", "object", "thread", "core")
+SAME_CODE_UNDER_MANY_PATHS = r"""
+#define FIVE(call) call; call; call; call; call; __asm__ volatile("")
+__attribute__((noipa)) void leaf(void) { __asm__ volatile(".rept 100\nnop\n.endr"); }
+__attribute__((noipa)) void inner(void) { FIVE(leaf()); }
+__attribute__((noipa)) void left(void) { FIVE(inner()); }
+__attribute__((noipa)) void right(void) { FIVE(inner()); leaf(); }
+int main(void) { FIVE(left()); FIVE(right()); }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -143,6 +151,20 @@ def test_one_of_a_thing_is_singular(teasim, guest):
     assert ": 1 cycle, " in teasim("annotate", "profile.tea").stdout.split("\n\n")[1]
 
 
+def test_pooled_call_paths_keep_every_instruction_and_inclusive_stack(teasim, guest_text):
+    program = guest_text(SAME_CODE_UNDER_MANY_PATHS)
+    whole, pooled = (teasim.profile("--roi=main", "--period=1", *options, program)
+                     for options in ([], ["--path-cells", "20k"]))
+    assert "exact only by function" in teasim.json("report", pooled)["notes"][-1]
+    for view, keys in [([], ("address", "count", "stack")),
+                       (["--by=function", "--inclusive"], ("function", "stack")),
+                       (["--by=function", "--inclusive", "--source=tea"], ("function", "stack"))]:
+        first, second = ([[row[key] for key in keys]
+                          for row in teasim.json("report", profile, *view)["rows"]]
+                         for profile in (whole, pooled))
+        assert first == second
+
+
 def test_cut_call_paths_are_owned_up_to_and_more_cells_keep_them(teasim, guest_text):
     program = guest_text("int main(void) {}", static=False)
     whole, cut = (teasim.json("report", teasim.profile(*options, program), "--by=function",
@@ -150,7 +172,7 @@ def test_cut_call_paths_are_owned_up_to_and_more_cells_keep_them(teasim, guest_t
     assert whole["notes"] == []
     rows = by_function(cut)
     lost = rows["[truncated]"]
-    assert f"of {lost['share']:.1%} of the cycles" in cut["notes"][0]
+    assert f" {lost['share']:.1%} of the cycles" in cut["notes"][0]
     for name, row in by_function(whole).items():
         assert rows[name]["self_cycles"] == pytest.approx(row["self_cycles"])
         assert -1e-6 < row["cycles"] - rows[name]["cycles"] < lost["cycles"] + 1e-6
