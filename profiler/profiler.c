@@ -27,11 +27,14 @@ static const struct core_model *refuse_model(const char *name, struct error *err
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; core_model_at(i); i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", core_model_at(i)->name);
+    /* "all" is every preset, but not each of its other builds. */
+    g_autofree char *models =
+        strchr(name, '+') ? g_strdup_printf("'all;%s'", name) : g_strdup("all");
     error_set(error,
-              "this build has no core '%s'%s; it has %s. For every core, build with: cmake -B "
-              "build -DTEASIM_MODELS=all && cmake --build build",
+              "this build has no core '%s'%s; it has %s. For more, build with: cmake -B "
+              "build -DTEASIM_MODELS=%s && cmake --build build",
               name, strstr(name, "+trace") ? ", which --pipeview and --wave need" : "",
-              names->len ? names->str : "none");
+              names->len ? names->str : "none", models);
     return NULL;
 }
 

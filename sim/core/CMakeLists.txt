@@ -1,16 +1,18 @@
 set(TEASIM_MODELS all CACHE STRING
-    "Cores to build: \"all\", or a list of PRESET, each with +assert, +trace or +notea if wanted")
+    "Cores to build: a list of \"all\" or PRESET, the latter with +assert, +trace or +notea if wanted")
 set(TEASIM_VERILATOR_FLAGS "" CACHE STRING "More arguments for Verilator")
 set(TEASIM_MODEL_OPTIMIZATION "" CACHE STRING "C++ options for every model, in place of its own")
 
 set(models ${TEASIM_MODELS})
-if(models STREQUAL "all")
-  file(GLOB models RELATIVE ${PROJECT_SOURCE_DIR}/rtl/pkg/presets CONFIGURE_DEPENDS
+if("all" IN_LIST models)
+  list(REMOVE_ITEM models all)
+  file(GLOB presets RELATIVE ${PROJECT_SOURCE_DIR}/rtl/pkg/presets CONFIGURE_DEPENDS
        ${PROJECT_SOURCE_DIR}/rtl/pkg/presets/*)
-  list(APPEND models default+trace)
+  list(APPEND models ${presets} default+trace)
   if(TEASIM_TESTS)
     list(APPEND models tiny+assert default+assert paper+assert default+notea)
   endif()
+  list(REMOVE_DUPLICATES models)
 endif()
 
 teasim_library(core USES teasim_base)

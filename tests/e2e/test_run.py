@@ -129,6 +129,7 @@ def test_no_output_overwrites_the_program(teasim, chatter, option):
     (["--roi", "main", "--sampled"], "cannot be used together"),
     (["--core", "huge"], "no core 'huge'"),
     (["--core", "huge"], "-DTEASIM_MODELS=all"),
+    (["--core", "huge", "--wave", "w.fst"], "-DTEASIM_MODELS='all;huge+trace'"),
     (["--period", "0"], "--period"),
     (["--period", "1,000"], "commas separate periods"),
     (["--max-cycle", "5"], "did you mean --max-cycles?"),
