@@ -1,11 +1,12 @@
 // The tables of instructions and functions.
 
 const lineOf = ({ file, line, address }) => (file ? `${file.name}:${line}` : address);
-const placeOf = (item) => `${item.owner.brief}, ${lineOf(item)}`;
+const afterName = (item) => (item.owner.object === "[idle]" ? "" : `, ${lineOf(item)}`);
+const placeOf = (item) => item.owner.brief + afterName(item);
 
 // Where room is short, the function's name gives way and the line stays.
 function placeCell(item) {
-  const parts = [make("span", item.owner.brief), `, ${lineOf(item)}`];
+  const parts = [make("span", item.owner.brief), afterName(item)];
   return make("span.place", { title: placeOf(item) }, parts);
 }
 
