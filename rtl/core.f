@@ -1,6 +1,6 @@
 // The core, in order of dependence. A preset's preset_pkg.sv goes before it.
 rtl/pkg/bits_pkg.sv
-rtl/pkg/riscv_pkg.sv
+-f rtl/exec/arithmetic.f
 rtl/pkg/core_pkg.sv
 rtl/pkg/issue_pkg.sv
 rtl/pkg/frontend_pkg.sv
@@ -8,7 +8,6 @@ rtl/pkg/mem_pkg.sv
 rtl/pkg/lsu_pkg.sv
 rtl/pkg/control_pkg.sv
 rtl/pkg/tea_pkg.sv
--f rtl/exec/arithmetic.f
 rtl/pkg/decode_pkg.sv
 rtl/backend/control.sv
 rtl/backend/counters.sv

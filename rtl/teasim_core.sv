@@ -74,8 +74,6 @@ module teasim_core
   sq_ptr_t store_head;
 
   issue_pkg::unavailable_t unavailable;
-  logic divider_busy, fp_divider_busy, store_port_claimed;
-  logic [NumLoadPorts-1:0] load_ports_claimed;
   port_set_t executing;
   uop_ports_t uops;
   a_ports_t a;
@@ -123,29 +121,26 @@ module teasim_core
 
   // A flush comes from the head of the ROB, so it is older than any branch.
   assign squash = flush ? '{valid: 1'b1, everything: 1'b1, default: '0} : mispredict;
-  assign unavailable = '{divider_busy, fp_divider_busy, store_port_claimed, load_ports_claimed};
 
   // The addresses of the oldest instructions. With the ROB empty, the oldest is still to dispatch.
   logic rob_empty;
-  ftq_idx_lanes_t oldest_blocks;
-  parcel_idx_lanes_t oldest_parcels;
-  xlen_lanes_t oldest_starts;
-  xlen_t head_pc;
+  place_lanes_t oldest_places;
+  xlen_lanes_t oldest_pcs;
 
   assign rob_empty = head.rob == tail.rob;
   for (genvar lane = 0; lane < Width; lane++) begin : g_oldest
-    logic from_decode;
-    assign from_decode = lane == 0 && rob_empty;
-    assign oldest_blocks[lane] = from_decode ? origins[0].place.block : oldest[lane].place.block;
-    assign oldest_parcels[lane] = from_decode ? origins[0].place.parcel : oldest[lane].place.parcel;
+    assign oldest_places[lane] = lane == 0 && rob_empty ? origins[0].place : oldest[lane].place;
   end
-  assign head_pc = parcel_address(oldest_starts[0], oldest_parcels[0]);
 
   logic units_busy, recovering, ports_busy;
   assign units_busy = frontend_busy || execute_busy || lsu_busy || walker_busy || sampler_running;
   assign recovering = squash.valid || head_events.trap || head_events.reorders;
   assign ports_busy = taken != '0 || request_o.valid || message_q.valid || host_q.op != HostNone;
-  assign quiet_o = scheduler_busy ? 1'b0 : !(units_busy || recovering || ports_busy);
+
+  always_comb begin
+    quiet_o = 1'b0;
+    if (!scheduler_busy) quiet_o = !(units_busy || recovering || ports_busy);
+  end
 
   frontend frontend (
     .clk_i,
@@ -164,8 +159,8 @@ module teasim_core
     .branch_block_i     (ftq_idx_t'(uops[BranchPort].entry)),
     .branch_start_o     (branch_start),
     .branch_next_o      (branch_next),
-    .commit_blocks_i    (oldest_blocks),
-    .commit_starts_o    (oldest_starts),
+    .commit_places_i    (oldest_places),
+    .commit_pcs_o       (oldest_pcs),
     .mispredicted_o     (mispredicted),
     .blocks_committed_i (retired.blocks),
     .flush_code_i       (flush_code),
@@ -240,8 +235,8 @@ module teasim_core
     .load_values_i      (load_values),
     .results_o          (results),
     .values_o           (values),
-    .divider_busy_o     (divider_busy),
-    .fp_divider_busy_o  (fp_divider_busy),
+    .divider_busy_o     (unavailable.divider),
+    .fp_divider_busy_o  (unavailable.fp_divider),
     .busy_o             (execute_busy)
   );
 
@@ -261,8 +256,8 @@ module teasim_core
     .origins_i             (origins),
     .positions_i           (positions),
     .renamed_i             (renamed),
-    .load_ports_claimed_o  (load_ports_claimed),
-    .store_port_claimed_o  (store_port_claimed),
+    .load_ports_claimed_o  (unavailable.load_ports),
+    .store_port_claimed_o  (unavailable.store_port),
     .valid_i               (executing),
     .uops_i                (uops),
     .a_i                   (a),
@@ -272,7 +267,7 @@ module teasim_core
     .atomic_value_o        (atomic_value),
     .head_i                (head),
     .head_unit_i           (oldest[0].unit),
-    .head_pc_hash_i        (pc_hash_t'(head_pc >> 1)),
+    .head_pc_hash_i        (pc_hash_t'(oldest_pcs[0] >> 1)),
     .head_events_i         (head_events),
     .reordered_loads_o     (reordered_loads),
     .finished_stores_o     (finished_stores),
@@ -337,7 +332,7 @@ module teasim_core
     .offered_i            (offered != '0),
     .head_unit_i          (oldest[0].unit),
     .head_compressed_i    (oldest[0].place.compressed),
-    .head_pc_i            (head_pc),
+    .head_pc_i            (oldest_pcs[0]),
     .load_fault_i         (load_fault),
     .load_reordered_i     (reordered_loads[head.lq.idx]),
     .store_fault_i        (store_fault),
@@ -375,6 +370,7 @@ module teasim_core
     .clk_i,
     .rst_ni,
     .elapsed_i,
+    .read_i        (csr_read),
     .number_i      (csr_address[4:0]),
     .value_o       (counter_value),
     .write_i       (csr_write),
@@ -411,7 +407,7 @@ module teasim_core
     );
   end else begin : g_no_tea
     logic unused_events;
-    assign unused_events = ^{fetch_events, load_events, store_events};
+    assign unused_events = ^{fetch_events.freed, load_events.allocated, store_events.allocated};
     assign tea_state_o = StateCompute;
     assign tea_signatures_o = '{default: '0};
     assign tea_flusher_o = '0;
@@ -426,8 +422,7 @@ module teasim_core
       .signatures_i(tea_signatures_o),
       .flusher_i   (tea_flusher_o),
       .count_i     (head_events.trap ? count_t'(1) : retired.instructions),
-      .starts_i    (oldest_starts),
-      .parcels_i   (oldest_parcels),
+      .pcs_i       (oldest_pcs),
       .read_i      (csr_read),
       .number_i    (csr_address[2:0]),
       .value_o     (sampler_value),
@@ -436,8 +431,6 @@ module teasim_core
       .running_o   (sampler_running)
     );
   end else begin : g_no_sampler
-    logic unused_read;
-    assign unused_read = csr_read;
     assign {sampler_value, sample_ready, sampler_running} = '0;
   end
 

@@ -53,9 +53,8 @@ module control
   output logic             drop_reservation_o,
   output head_events_t     events_o
 );
-  logic executes, csr_exists, returns, to_host;
-  xlen_t csr_value, vector, mepc;
-  csr_write_t guest_write;
+  logic executes, csr_exists, guest_writes, returns, to_host;
+  xlen_t csr_value, guest_value, vector, mepc;
   verdict_e verdict;
   exception_t system_fault;
   interrupt_e interrupt_cause;
@@ -64,8 +63,9 @@ module control
   assign executes = valid_i && uop_i.unit >= UnitSystem;
   assign csr_read_o = executes || host_i.op == HostReadCsr;
   assign csr_address_o = halted_o ? host_i.index : uop_i.insn[31:20];
-  assign csr_write_o =
-      halted_o ? '{host_i.op == HostWriteCsr, host_i.index, host_i.value} : guest_write;
+  assign csr_write_o.write = guest_writes || host_i.op == HostWriteCsr;
+  assign csr_write_o.address = csr_address_o;
+  assign csr_write_o.value = halted_o ? host_i.value : guest_value;
   assign host_value_o = host_i.op == HostReadCsr ? csr_value : host_register_value_i;
   assign drop_reservation_o = trap.valid || returns;
 
@@ -93,7 +93,8 @@ module control
     .machine_i   (mode_o.machine),
     .csr_exists_i(csr_exists),
     .csr_value_i (csr_value),
-    .csr_write_o (guest_write),
+    .csr_write_o (guest_writes),
+    .csr_value_o (guest_value),
     .return_o    (returns),
     .flush_i     (flush_o),
     .verdict_o   (verdict),

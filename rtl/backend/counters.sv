@@ -11,6 +11,7 @@ module counters
   input  logic               clk_i,
   input  logic               rst_ni,
   input  logic [31:0]        elapsed_i,
+  input  logic               read_i,
   input  logic [4:0]         number_i,  // The low bits of a counter's CSR address.
   output xlen_t              value_o,
   input  csr_write_t         write_i,
@@ -28,12 +29,15 @@ module counters
   xlen_t counts_q[NumCounters];
 
   always_comb begin
-    case (number_i)
-      5'd0:    value_o = cycle_q;
-      5'd1:    value_o = time_q;
-      5'd2:    value_o = instret_q;
-      default: value_o = counts_q[number_i-5'd3];
-    endcase
+    value_o = '0;
+    if (read_i) begin
+      case (number_i)
+        5'd0:    value_o = cycle_q;
+        5'd1:    value_o = time_q;
+        5'd2:    value_o = instret_q;
+        default: value_o = counts_q[number_i-5'd3];
+      endcase
+    end
   end
 
   count_t branches, branch_misses;
@@ -118,7 +122,4 @@ module counters
     always_ff @(posedge clk_i) count_q <= rst_ni ? count_q + increment(counter_e'(counter)) : '0;
     assign counts_q[counter] = count_q;
   end
-
-  logic unused_store_blocked;
-  assign unused_store_blocked = dispatch_i.store_blocked;
 endmodule

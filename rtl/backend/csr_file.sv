@@ -1,6 +1,6 @@
 // CSR file: the privileged and floating-point state, and which interrupt is due.
 //
-// Access: one combinational read and one write a cycle, at access_i.address, shared by the system
+// Access: one combinational read and one write a cycle, at address_i, shared by the system
 //         unit and the host. The counters and the sampler hold their own registers.
 // Traps:  one that goes to the host changes nothing here.
 module csr_file
@@ -50,14 +50,12 @@ module csr_file
   xlen_t mtvec_q, mscratch_q, mepc_q, mcause_q, mtval_q, host_traps_q;
 
   assign mepc_o = mepc_q;
-  assign mode_o = '{
-      machine: machine_q,
-      fp_enabled: fs_q,
-      frm: frm_q,
-      translates_fetch: paging_q && !machine_q,
-      translates_data: paging_q && !(machine_q && (!mprv_q || mpp_q)),
-      root_table: root_q
-  };
+  assign mode_o.machine = machine_q;
+  assign mode_o.fp_enabled = fs_q;
+  assign mode_o.frm = frm_q;
+  assign mode_o.translates_fetch = paging_q && !machine_q;
+  assign mode_o.translates_data = paging_q && !(machine_q && (!mprv_q || mpp_q));
+  assign mode_o.root_table = root_q;
 
   // ---- Interrupts and traps.
 

@@ -81,15 +81,13 @@ module dispatch
   end
 
   assign tail_o = tail_q;
-  assign activity_o = '{
-      offered: offered_i != '0 && !squash_i.valid,
-      blocked: count_o != offered_i && !squash_i.valid,
-      store_blocked: store_blocked,
-      rob_full: rob_room == '0,
-      load_queue_full: tail_q.lq == lq_limit,
-      store_queue_full: tail_q.sq == sq_limit,
-      count: count_o
-  };
+  assign activity_o.offered = offered_i != '0 && !squash_i.valid;
+  assign activity_o.blocked = count_o != offered_i && !squash_i.valid;
+  assign activity_o.store_blocked = store_blocked;
+  assign activity_o.rob_full = rob_room == '0;
+  assign activity_o.load_queue_full = tail_q.lq == lq_limit;
+  assign activity_o.store_queue_full = tail_q.sq == sq_limit;
+  assign activity_o.count = count_o;
 
   logic unused_fields;
   assign unused_fields = ^{sizes_i, squash_i.branch};

@@ -15,29 +15,33 @@ module execute_activity
 
   logic [5:0] reads;
   logic [4:0] writes;
+  logic [3:0] alu_ops;
+  logic [2:0] fpu_ops;
   logic fp_divide;
 
   // A store's reads are counted with its address.
   always_comb begin
-    reads = '0;
+    {reads, alu_ops, fpu_ops} = '0;
     for (int unsigned port = 0; port < StoreDataPort; port++) begin
-      if (issued_i[port]) reads += reads_of(sources_i[port]);
+      if (issued_i[port]) begin
+        reads += reads_of(sources_i[port]);
+        if (port < NumBypassed) alu_ops += 4'd1;
+        if (port >= FpuPort && port < LoadPort) fpu_ops += 3'd1;
+      end
     end
     writes = '0;
     for (int unsigned port = 0; port < NumResultPorts; port++) begin
-      if (results_i[port].valid) writes += 5'(results_i[port].dest != '0);
+      writes += 5'(results_i[port].dest != '0);
     end
   end
 
   assign fp_divide = issued_i[FpuPort] && uops_i[FpuPort].unit == UnitFpDivide;
-  assign activity_o = '{
-      issued: issued_i != '0,
-      alu_ops: 4'($countones(issued_i[BranchPort:0])),
-      multiply: issued_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitMultiply,
-      divide: issued_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitDivide,
-      fp_ops: 3'($countones(issued_i[LoadPort-1:FpuPort])) - 3'(fp_divide),
-      fp_divide: fp_divide,
-      register_reads: reads,
-      register_writes: writes
-  };
+  assign activity_o.issued = issued_i != '0;
+  assign activity_o.alu_ops = alu_ops;
+  assign activity_o.multiply = issued_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitMultiply;
+  assign activity_o.divide = issued_i[MultiplyPort] && uops_i[MultiplyPort].unit == UnitDivide;
+  assign activity_o.fp_ops = fpu_ops - 3'(fp_divide);
+  assign activity_o.fp_divide = fp_divide;
+  assign activity_o.register_reads = reads;
+  assign activity_o.register_writes = writes;
 endmodule

@@ -34,6 +34,10 @@ module issue_queue
   iq_set_kinds_t kinds_q;
   iq_set_t unissued_q, data_unissued_q;
 
+  function automatic iq_idx_t entry_of(iq_set_t onehot);
+    return iq_idx_t'(onehot_index(bits_t'(onehot)));
+  endfunction
+
   // ---- Allocation.
 
   iq_set_t free, allocated;
@@ -59,7 +63,7 @@ module issue_queue
       entries[lane] = '0;
       if (count_t'(lane) < count_i) begin
         allocations[lane] = offers[lane];
-        entries[lane] = iq_idx_t'(onehot_index(bits_t'(offers[lane])));
+        entries[lane] = entry_of(offers[lane]);
         allocated |= offers[lane];
         added[kind_of(decoded_i[lane].unit)] |= offers[lane];
       end
@@ -75,13 +79,13 @@ module issue_queue
 
   wakeup_ports_t wakeups;
   waits_t waits;
-  iq_set_t waiting[NumSources];
+  iq_set_sources_t waiting;
 
   for (genvar port = 0; port < NumResultPorts; port++) begin : g_wakeups
     if (port < NumBypassed) begin : g_early
-      assign wakeups[port] = uops_o[port].dest & {$bits(preg_t){issued_o[port]}};
+      assign wakeups[port] = issued_o[port] ? uops_o[port].dest : '0;
     end else begin : g_late
-      assign wakeups[port] = results_i[port].dest & {$bits(preg_t){results_i[port].valid}};
+      assign wakeups[port] = results_i[port].dest;
     end
   end
 
@@ -94,21 +98,16 @@ module issue_queue
     .waits_o  (waits)
   );
 
-  for (genvar source = 0; source < NumSources; source++) begin : g_sources
-    wakeup_matrix #(
-      .Source(source)
-    ) matrix (
-      .clk_i,
-      .rst_ni,
-      .count_i,
-      .renamed_i,
-      .entries_i  (entries),
-      .allocated_i(allocated),
-      .waits_i    (waits[source]),
-      .wakeups_i  (wakeups),
-      .waiting_o  (waiting[source])
-    );
-  end
+  wakeup_matrix matrix (
+    .clk_i,
+    .count_i,
+    .renamed_i,
+    .entries_i  (entries),
+    .allocated_i(allocated),
+    .waits_i    (waits),
+    .wakeups_i  (wakeups),
+    .waiting_o  (waiting)
+  );
 
   // ---- Select.
 
@@ -143,6 +142,20 @@ module issue_queue
 
   assign busy_o = selected != '0 || issued_o != '0;
 
+  for (genvar port = 0; port < NumIssuePorts; port++) begin : g_ports
+    uop_t uop_q;
+    sources_t operands_q;
+    assign uops_o[port] = uop_q;
+    assign sources_o[port] = operands_q;
+
+    always_ff @(posedge clk_i) begin
+      if (selected[port]) begin
+        uop_q <= uops_q[entry_of(grants[port])];
+        operands_q <= sources_q[entry_of(grants[port])];
+      end
+    end
+  end
+
   always_ff @(posedge clk_i) begin
     for (int unsigned lane = 0; lane < Width; lane++) begin
       if (count_t'(lane) < count_i) begin
@@ -162,12 +175,6 @@ module issue_queue
     if (count_i != '0) begin
       for (int unsigned kind = 0; kind < NumKinds; kind++) begin
         kinds_q[kind] <= (kinds_q[kind] & ~allocated) | added[kind];
-      end
-    end
-    for (int unsigned port = 0; port < NumIssuePorts; port++) begin
-      if (selected[port]) begin
-        uops_o[port] <= uops_q[iq_idx_t'(onehot_index(bits_t'(grants[port])))];
-        sources_o[port] <= sources_q[iq_idx_t'(onehot_index(bits_t'(grants[port])))];
       end
     end
     if (!rst_ni) begin

@@ -26,15 +26,10 @@ module register_read
 );
   xlen_t registers_q[NumPhysRegs];
 
-  preg_t bypassing[NumBypassed];
-  for (genvar port = 0; port < NumBypassed; port++) begin : g_bypasses
-    assign bypassing[port] = results_i[port].dest & {$bits(preg_t){results_i[port].valid}};
-  end
-
   function automatic xlen_t read(preg_t source);
     xlen_t value = registers_q[source];
     for (int unsigned port = 0; port < NumBypassed; port++) begin
-      if (bypassing[port] == source) value = values_i[port];
+      if (results_i[port].dest == source) value = values_i[port];
     end
     return source == '0 ? '0 : value;
   endfunction
@@ -57,20 +52,29 @@ module register_read
   end
 
   for (genvar port = 0; port < NumIssuePorts; port++) begin : g_ports
+    uop_t  uop_q;
+    xlen_t a_q;
+    assign uops_o[port] = uop_q;
+    assign a_o[port] = a_q;
+
     always_ff @(posedge clk_i) begin
       if (issued_i[port]) begin
-        uops_o[port] <= uops_i[port];
-        a_o[port] <= read(sources_i[port][port==StoreDataPort]);
+        uop_q <= uops_i[port];
+        a_q   <= read(sources_i[port][port==StoreDataPort]);
       end
     end
+
     if (port < LoadPort) begin : g_second
-      always_ff @(posedge clk_i) if (issued_i[port]) b_o[port] <= read(sources_i[port][1]);
+      xlen_t b_q;
+      assign b_o[port] = b_q;
+      always_ff @(posedge clk_i) if (issued_i[port]) b_q <= read(sources_i[port][1]);
     end
+
     // No bypassed port writes a floating-point register.
     if (port >= FpuPort && port < LoadPort) begin : g_third
-      always_ff @(posedge clk_i) begin
-        if (issued_i[port]) c_o[port-FpuPort] <= registers_q[sources_i[port][2]];
-      end
+      xlen_t c_q;
+      assign c_o[port-FpuPort] = c_q;
+      always_ff @(posedge clk_i) if (issued_i[port]) c_q <= registers_q[sources_i[port][2]];
     end
   end
 

@@ -26,13 +26,9 @@ module reorder_buffer
   output retired_t         retired_o,
   output fflags_t          fflags_o
 );
-  typedef struct packed {
-    logic    finished;
-    fflags_t fflags;
-  } status_t;
-
   rob_entry_t entries_q[RobEntries];
-  status_t status_q[RobEntries];
+  logic [RobEntries-1:0] finished_q;
+  fflags_t fflags_q[RobEntries];  // Of floating-point operations alone.
   position_t head_q, head_d;
 
   assign head_o = head_q;
@@ -43,8 +39,7 @@ module reorder_buffer
   end
 
   function automatic logic can_commit(unit_e unit, rob_idx_t row, lq_idx_t lq, sq_idx_t sq);
-    logic finished =
-        unit inside {UnitStore, UnitFence} ? finished_stores_i[sq] : status_q[row].finished;
+    logic finished = unit inside {UnitStore, UnitFence} ? finished_stores_i[sq] : finished_q[row];
     return finished & !(in_load_queue(unit) & reordered_loads_i[lq]);
   endfunction
 
@@ -72,7 +67,7 @@ module reorder_buffer
             instructions: count_t'(lane + 1),
             blocks: retired_o.blocks + count_t'(oldest_o[lane].place.ends_block)
         };
-        fflags_o |= status_q[rows_o[lane]].fflags;
+        if (raises_fflags(oldest_o[lane].unit)) fflags_o |= fflags_q[rows_o[lane]];
       end
     end
   end
@@ -80,11 +75,16 @@ module reorder_buffer
   always_ff @(posedge clk_i) begin
     head_q <= rst_ni ? head_d : '0;
     for (int unsigned port = 0; port < NumResultPorts; port++) begin
-      if (results_i[port].valid) status_q[results_i[port].rob] <= '{1'b1, results_i[port].fflags};
+      if (results_i[port].valid) begin
+        finished_q[results_i[port].rob] <= 1'b1;
+        if ((port >= FpuPort && port < LoadPort) || port == SharedResultPort) begin
+          fflags_q[results_i[port].rob] <= results_i[port].fflags;
+        end
+      end
     end
     for (int unsigned lane = 0; lane < Width; lane++) begin
       if (count_t'(lane) < count_i) begin
-        status_q[positions_i[lane].rob.idx] <= '0;
+        finished_q[positions_i[lane].rob.idx] <= 1'b0;
         entries_q[positions_i[lane].rob.idx] <= '{
             unit: decoded_i[lane].unit,
             rd: decoded_i[lane].rd,

@@ -90,11 +90,10 @@ module scheduler
   );
 
   // A divide in register read has not reached its divider yet.
-  always_comb begin
-    unavailable = unavailable_i;
-    unavailable.divider |= execute_activity_o.divide;
-    unavailable.fp_divider |= execute_activity_o.fp_divide;
-  end
+  assign unavailable.divider = unavailable_i.divider || execute_activity_o.divide;
+  assign unavailable.fp_divider = unavailable_i.fp_divider || execute_activity_o.fp_divide;
+  assign unavailable.store_port = unavailable_i.store_port;
+  assign unavailable.load_ports = unavailable_i.load_ports;
 
   issue_queue issue_queue (
     .clk_i,

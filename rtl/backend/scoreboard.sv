@@ -35,11 +35,11 @@ module scoreboard
         pending_d[bank_of(wakeups_i[port])] &= ~(64'd1 << bit_idx_t'(wakeups_i[port]));
       end
     end
-    for (int unsigned source = 0; source < NumSources; source++) waits_o[source] = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
+      waits_o[lane] = '0;
       if (count_t'(lane) < count_i) begin
         for (int unsigned source = 0; source < NumSources; source++) begin
-          waits_o[source] |= Width'(is_pending(renamed_i[lane].sources[source])) << lane;
+          waits_o[lane] |= NumSources'(is_pending(renamed_i[lane].sources[source])) << source;
         end
         pending_d[bank_of(renamed_i[lane].dest)] |=
             bits_t'(renamed_i[lane].dest != '0) << bit_idx_t'(renamed_i[lane].dest);

@@ -69,18 +69,14 @@ module trap_control
 
   assign commit_limit_o = flushes ? count_t'(1) :
                           has_head && verdict_i == VerdictNone ? count_t'(Width) : '0;
-  assign trap_o = '{
-      valid: faults || interrupts,
-      is_interrupt: interrupts,
-      cause: interrupts ? 5'(interrupt_cause_i) : 5'(fault.cause),
-      value: fault.value
-  };
-  assign events_o = '{
-      rob_empty: !has_head,
-      trap: trap_o.valid,
-      flushes: flushes,
-      reorders: reorders
-  };
+  assign trap_o.valid = faults || interrupts;
+  assign trap_o.is_interrupt = interrupts;
+  assign trap_o.cause = interrupts ? 5'(interrupt_cause_i) : 5'(fault.cause);
+  assign trap_o.value = fault.value;
+  assign events_o.rob_empty = !has_head;
+  assign events_o.trap = trap_o.valid;
+  assign events_o.flushes = flushes;
+  assign events_o.reorders = reorders;
 
   logic resumes;
   assign resumes = host_i.op == HostResume;

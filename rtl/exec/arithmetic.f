@@ -1,3 +1,4 @@
+rtl/pkg/riscv_pkg.sv
 rtl/pkg/rvc_pkg.sv
 rtl/pkg/fp_decode_pkg.sv
 rtl/exec/arithmetic_pkg.sv

@@ -35,12 +35,12 @@ module execute
 );
   function automatic result_t result_of(logic valid, uop_t uop);
     logic unused_fields = ^uop;
-    return '{valid: valid, fflags: '0, rob: uop.rob.idx, dest: uop.dest};
+    return valid ? '{valid: 1'b1, fflags: '0, rob: uop.rob.idx, dest: uop.dest} : '0;
   endfunction
 
   function automatic result_t with_flags(result_t result, fflags_t fflags);
     result_t flagged = result;
-    flagged.fflags = fflags;
+    if (result.valid) flagged.fflags = fflags;
     return flagged;
   endfunction
 

@@ -18,7 +18,8 @@ module system_unit
   input  logic       machine_i,
   input  logic       csr_exists_i,
   input  xlen_t      csr_value_i,
-  output csr_write_t csr_write_o,
+  output logic       csr_write_o,
+  output xlen_t      csr_value_o,
   output logic       return_o,
   input  logic       flush_i,
   output verdict_e   verdict_o,
@@ -74,11 +75,13 @@ module system_unit
   always_comb begin
     fault_d = '0;
     verdict_d = VerdictNone;
-    csr_write_o = '0;
+    csr_write_o = 1'b0;
+    csr_value_o = '0;
     if (valid_i) begin
       fault_d = fault();
       verdict_d = fault_d.valid ? VerdictTrap : verdict();
-      csr_write_o = '{accesses_csr && writes_csr && !fault_d.valid, csr, new_csr_value()};
+      csr_write_o = accesses_csr && writes_csr && !fault_d.valid;
+      csr_value_o = new_csr_value();
     end
   end
 

@@ -113,19 +113,20 @@ module branch_predictor
     else next = pc_q + xlen_t'(shape.target);
   end
 
-  assign block_o = '{
-      taken: taken,
-      return_idx: return_idx_q,
-      shape: shape,
-      return_top: returns_q[return_idx_q],
-      history: history_q,
-      next: next,
-      start: pc_q
-  };
+  assign block_o.taken = taken;
+  assign block_o.return_idx = return_idx_q;
+  assign block_o.shape = shape;
+  assign block_o.return_top = returns_q[return_idx_q];
+  assign block_o.history = history_q;
+  assign block_o.next = next;
+  assign block_o.start = pc_q;
 
   // The block that the predictor moves past, or back to.
   block_t block;
-  assign block = restart_i != RestartNone ? restart_block_i : block_o;
+  always_comb begin
+    block = block_o;
+    if (restart_i != RestartNone) block = restart_block_i;
+  end
 
   logic passes, calls;
   assign passes = restart_i == RestartAfter || (restart_i == RestartNone && predict_i);
@@ -168,7 +169,4 @@ module branch_predictor
       return_idx_q <= '0;
     end
   end
-
-  logic unused_block_fields;
-  assign unused_block_fields = ^{train_block_i, block.shape.target};
 endmodule

@@ -62,7 +62,8 @@ module fetch_buffer
   // A block that faulted yields one instruction, which carries the fault.
   function automatic aligned_t cut(ftq_idx_t block, parcel_idx_t parcel);
     row_t row = row_t'(block);
-    logic [31:0] bits = windows_q[row][16*parcel+:32];
+    logic [1:0] low = parcel[3:2], high = low + 2'd1;
+    logic [31:0] bits = 32'(parcels_from(windows_q[row][low], windows_q[row][high], parcel[1:0]));
     logic compressed = bits[1:0] != 2'b11;
     pc_hash_t start_hash = pc_hash_t'(fetched_q[row].start >> 1);
     parcel_count_t after = parcel_count_t'(parcel) + parcel_count_t'(compressed ? 1 : 2);

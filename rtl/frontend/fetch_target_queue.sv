@@ -35,8 +35,8 @@ module fetch_target_queue
   input  ftq_idx_t       branch_block_i,
   output xlen_t          branch_start_o,
   output xlen_t          branch_next_o,
-  input  ftq_idx_lanes_t commit_blocks_i,
-  output xlen_lanes_t    commit_starts_o,
+  input  place_lanes_t   commit_places_i,
+  output xlen_lanes_t    commit_pcs_o,
   output ftq_set_t       mispredicted_o,
   // Commit.
   input  count_t         committed_i,
@@ -60,7 +60,8 @@ module fetch_target_queue
   assign branch_next_o = blocks_q[branch_block_i].next;
   assign mispredicted_o = mispredicted_q;
   for (genvar lane = 0; lane < Width; lane++) begin : g_commit_reads
-    assign commit_starts_o[lane] = blocks_q[commit_blocks_i[lane]].start;
+    assign commit_pcs_o[lane] =
+        parcel_address(blocks_q[commit_places_i[lane].block].start, commit_places_i[lane].parcel);
   end
 
   assign train_o = train_q != commit_q;
@@ -69,11 +70,11 @@ module fetch_target_queue
 
   always_comb begin
     restart_o = RestartNone;
-    restart_block_o = '0;
+    restart_block_o = block_i;
     resume_o = tail_q;
     if (squash_i.valid && squash_i.everything) begin
       restart_o = RestartAt;
-      restart_block_o = commit_q == tail_q ? block_i : blocks_q[commit_q.idx];
+      if (commit_q != tail_q) restart_block_o = blocks_q[commit_q.idx];
       restart_block_o.next = squash_target_i;
       resume_o = commit_q;
     end else if (squash_i.valid) begin

@@ -29,8 +29,8 @@ module frontend
   input  ftq_idx_t        branch_block_i,
   output xlen_t           branch_start_o,
   output xlen_t           branch_next_o,
-  input  ftq_idx_lanes_t  commit_blocks_i,
-  output xlen_lanes_t     commit_starts_o,
+  input  place_lanes_t    commit_places_i,
+  output xlen_lanes_t     commit_pcs_o,
   output ftq_set_t        mispredicted_o,
   input  count_t          blocks_committed_i,
   input  logic            flush_code_i,
@@ -103,8 +103,8 @@ module frontend
     .branch_block_i,
     .branch_start_o,
     .branch_next_o,
-    .commit_blocks_i,
-    .commit_starts_o,
+    .commit_places_i,
+    .commit_pcs_o,
     .mispredicted_o,
     .committed_i         (blocks_committed_i),
     .train_o             (train),
@@ -176,14 +176,12 @@ module frontend
     .squash_i      (squash_i.valid)
   );
 
-  assign events_o = '{
-      cache_missed: cache_missed,
-      tlb_missed: tlb_miss_o.valid,
-      block: fetch_ptr.idx,
-      freed: freed
-  };
+  assign events_o.cache_missed = cache_missed;
+  assign events_o.tlb_missed = tlb_miss_o.valid;
+  assign events_o.block = fetch_ptr.idx;
+  assign events_o.freed = freed;
   assign busy_o = predict || train || fetch_busy || buffer_busy;
 
   logic unused_settings;
-  assign unused_settings = ^{sizes_i, mode_i};
+  assign unused_settings = ^sizes_i;
 endmodule

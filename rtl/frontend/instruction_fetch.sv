@@ -124,29 +124,24 @@ module instruction_fetch
   );
 
   // Parcels past the line's end are junk, and no block includes them.
-  function automatic window_t read_window(slot_t line_slot, line_parcel_t first);
-    window_t window = '0;
-    logic [5:0] shift = {first[1:0], 4'b0};
-    for (int unsigned i = 0; i < BlockParcels / 4; i++) begin
-      logic [2:0] low = first[4:2] + 3'(i), high = low + 3'd1;
-      window[64*i+:64] = (words_q[{line_slot, low}] >> shift) |
-                         (words_q[{line_slot, high}] << 1 << ~shift);
-    end
-    return window;
+  function automatic xlen_t window_word(logic [2:0] number);
+    logic [2:0] low = address[0][5:3] + number, high = low + 3'd1;
+    return parcels_from(words_q[{slot[0], low}], words_q[{slot[0], high}], address[0][2:1]);
   endfunction
 
   logic reads, finds_straddler;
   assign reads = translated && hit;
 
   always_comb begin
-    window_o = '0;
+    window_o = '{default: '0};
+    finds_straddler = 1'b0;
     if (reads) begin
-      window_o = read_window(slot[0], address[0][5:1]);
-      if (straddles_q) window_o[31:0] = {window_o[15:0], first_parcel_q};
+      for (int unsigned i = 0; i < WindowWords; i++) window_o[i] = window_word(3'(i));
+      if (straddles_q) window_o[0][31:0] = {window_o[0][15:0], first_parcel_q};
+      finds_straddler = address[0][5:1] == '1 && window_o[0][1:0] == 2'b11;
     end
   end
 
-  assign finds_straddler = reads && address[0][5:1] == '1 && window_o[1:0] == 2'b11;
   assign done_o = faults || (reads && !finds_straddler);
   assign reads_o = reads;
   assign busy_o = attempt || request_o.valid;
@@ -155,7 +150,7 @@ module instruction_fetch
     if (reply_i.valid) begin
       for (int unsigned i = 0; i < LineWords; i++) words_q[{fill_slot, 3'(i)}] <= reply_data_i[i];
     end
-    if (finds_straddler) first_parcel_q <= window_o[15:0];
+    if (finds_straddler) first_parcel_q <= window_o[0][15:0];
     if (!rst_ni || restart_i) begin
       asleep_q <= 1'b0;
       straddles_q <= 1'b0;

@@ -27,7 +27,8 @@ module predecoder
 
   // A reserved encoding may be taken for a branch here. It traps, so that does no harm.
   function automatic shape_t shape_ending_in(parcel_idx_t parcel, parcel_count_t parcels);
-    insn_t insn = window_i[16*parcel+:32];
+    logic [1:0] low = parcel[3:2], high = low + 2'd1;
+    insn_t insn = 32'(parcels_from(window_i[low], window_i[high], parcel[1:0]));
     shape_t shape = '{ending: EndsBranch, parcels: parcels, target: '0};
     if (insn.opcode[1:0] != 2'b11) insn = rvc_expand(insn[15:0]);
     if (insn.opcode == OpJalr) begin
@@ -47,15 +48,18 @@ module predecoder
     parcel_idx_t last = '0;
     logic ends = 1'b0;
     for (int unsigned i = 0; i < BlockParcels; i++) begin
-      if (parcels == parcel_count_t'(i) && !ends && parcels < limit) begin
+      if (parcels == parcel_count_t'(i)) begin
+        logic [15:0] parcel = window_i[i/4][16*(i%4)+:16];
+        if (parcels >= limit) break;
         last = parcel_idx_t'(i);
-        if (window_i[16*i+:2] != 2'b11) begin
+        if (parcel[1:0] != 2'b11) begin
           parcels = parcel_count_t'(i + 1);
-          ends = compressed_transfers(window_i[16*i+:16]);
+          ends = compressed_transfers(parcel);
         end else if (i == 0 || parcel_count_t'(i + 1) != limit) begin
           parcels = parcel_count_t'(i + 2);
-          ends = transfers(window_i[16*i+:7]);
+          ends = transfers(parcel[6:0]);
         end
+        if (ends) break;
       end
     end
     if (ends) return shape_ending_in(last, parcels);

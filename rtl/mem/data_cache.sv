@@ -50,9 +50,10 @@ module data_cache
   logic victim_valid;
 
   always_comb begin
+    lookups = '0;
     for (int unsigned port = 0; port < Ports; port++) begin
-      lookups[port] = access_i[port].valid;
-      lines[port]   = line_of(access_i[port].word);
+      lookups |= Ports'(access_i[port].valid) << port;
+      lines[port] = line_of(access_i[port].word);
     end
     if (probed || reply_i.valid) begin
       lookups[Writer] = 1'b1;
@@ -85,11 +86,13 @@ module data_cache
     missing = '0;
     miss = '0;
     for (int port = Ports - 1; port >= 0; port--) begin
-      data_o[port] = words_q[{slots[port], 3'(access_i[port].word)}];
-      if (access_i[port].valid &&
-          (!present[port] || (access_i[port].exclusive && !states_q[slots[port]].exclusive))) begin
-        missing[port] = 1'b1;
-        miss = access_i[port];
+      data_o[port] = '0;
+      if (access_i[port].valid) begin
+        data_o[port] = words_q[{slots[port], 3'(access_i[port].word)}];
+        if (!present[port] || (access_i[port].exclusive && !states_q[slots[port]].exclusive)) begin
+          missing[port] = 1'b1;
+          miss = access_i[port];
+        end
       end
     end
     heard = missing & -missing;
@@ -145,12 +148,15 @@ module data_cache
     if (writes_back) begin
       for (int unsigned i = 0; i < LineWords; i++) release_data_o[i] <= words_q[{fill_slot, 3'(i)}];
     end
-    release_o <= '{
-        valid: rst_ni && (probed || writes_back),
-        answers_probe: probed,
-        dirty: writes_back,
-        line: probed ? message_i.line : victim_line
-    };
+    release_o <= '0;
+    if (rst_ni && (probed || writes_back)) begin
+      release_o <= '{
+          valid: 1'b1,
+          answers_probe: probed,
+          dirty: writes_back,
+          line: probed ? message_i.line : victim_line
+      };
+    end
   end
 
   logic unused_fields;

@@ -31,12 +31,18 @@ module device_port
   target_t target_q;
 
   assign done_o = state_q == Done;
-  assign request_o = '{
-      valid: state_q == Unsent,
-      kind: write_q ? WriteDevice : ReadDevice,
-      tag: '{SourceDevice, '0},
-      target: target_q
-  };
+
+  always_comb begin
+    request_o = '0;
+    if (state_q == Unsent) begin
+      request_o = '{
+          valid: 1'b1,
+          kind: write_q ? WriteDevice : ReadDevice,
+          tag: '{SourceDevice, '0},
+          target: target_q
+      };
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (valid_i && state_q == Idle) begin

@@ -50,6 +50,7 @@ module load_pipe
   typedef struct packed {
     logic       valid;
     logic       dropped;      // A prefetch of something that cannot be cached.
+    logic       uncached;
     logic       first_half;
     logic       second_half;
     logic [2:0] offset;
@@ -85,7 +86,7 @@ module load_pipe
 
   always_comb begin
     address_step = StepNone;
-    {trip, target_o, is_uncached} = '0;
+    {trip, target_o, is_uncached, address_report_o} = '0;
     outcome = attempt_i.translated ? TlbHit : translation_i.outcome;
     if (attempt_i.valid) begin
       target_o = '{
@@ -96,6 +97,7 @@ module load_pipe
       trip = '{
           valid: 1'b0,
           dropped: load_i.is_prefetch && (outcome != TlbHit || is_uncached),
+          uncached: is_uncached,
           first_half: splits && !attempt_i.second_half,
           second_half: attempt_i.second_half,
           offset: address_o[2:0],
@@ -109,16 +111,15 @@ module load_pipe
         address_step = StepTranslated;
       end
       trip.valid = address_step == StepTranslated;
+      address_report_o = '{step: address_step, entry: attempt_i.entry, blocker: '0};
     end
   end
-
-  assign address_report_o = '{step: address_step, entry: attempt_i.entry, blocker: '0};
 
   // ---- Store queue and cache.
 
   load_t   load_q;
   target_t target_q;
-  logic alive, uncached, unhindered;
+  logic alive, unhindered;
 
   always_ff @(posedge clk_i) begin
     trip_q   <= rst_ni ? trip : '0;
@@ -127,18 +128,32 @@ module load_pipe
   end
 
   assign alive = trip_q.valid && live_i[trip_q.entry];
-  assign uncached = is_device(target_q.word);
-  assign search_o = '{
-      valid: alive && !load_q.is_prefetch,
-      cautious: load_q.cautious,
-      uncached: uncached,
-      stores_end: load_q.stores_end,
-      target: target_q
-  };
-  assign unhindered = alive && !trip_q.dropped && search_i.found == FoundNothing;
-  assign cache_o =
-      '{valid: unhindered && !uncached, exclusive: load_q.for_write, word: target_q.word};
-  assign reads_device_o = unhindered && uncached;
+
+  always_comb begin
+    search_o = '0;
+    if (alive) begin
+      search_o = '{
+          valid: !load_q.is_prefetch,
+          cautious: load_q.cautious,
+          uncached: trip_q.uncached,
+          stores_end: load_q.stores_end,
+          target: target_q
+      };
+    end
+  end
+
+  always_comb begin
+    {unhindered, cache_o, reads_device_o} = '0;
+    if (alive) begin
+      unhindered = !trip_q.dropped && search_i.found == FoundNothing;
+      reads_device_o = unhindered && trip_q.uncached;
+      cache_o = '{
+          valid: unhindered && !trip_q.uncached,
+          exclusive: load_q.for_write,
+          word: target_q.word
+      };
+    end
+  end
 
   function automatic step_e cache_step();
     case (cache_i.outcome)
@@ -154,7 +169,7 @@ module load_pipe
 
   always_comb begin
     data_step = StepNone;
-    finishes = 1'b0;
+    {finishes, data_report_o, cache_missed_o} = '0;
     word_o = cache_data_i;
     if (alive) begin
       data_step = cache_step();
@@ -170,16 +185,15 @@ module load_pipe
       finishes = data_step >= StepForwarded && !trip_q.first_half;
       if (data_step >= StepForwarded && trip_q.first_half) data_step = StepFirstHalf;
       if (trip_q.second_half) word_o = merge_bytes(first_half_i, word_o, target_q.bytes);
+      data_report_o = '{
+          step: data_step,
+          entry: bit_idx_t'(trip_q.entry),
+          blocker: unhindered ? bit_idx_t'(cache_i.mshr) : bit_idx_t'(search_i.store)
+      };
+      cache_missed_o = cache_i.outcome != CacheHit &&
+                       (!load_q.is_prefetch || cache_i.outcome == CacheMissNoRoom);
     end
   end
-
-  assign data_report_o = '{
-      step: data_step,
-      entry: bit_idx_t'(trip_q.entry),
-      blocker: unhindered ? bit_idx_t'(cache_i.mshr) : bit_idx_t'(search_i.store)
-  };
-  assign cache_missed_o = cache_i.outcome != CacheHit &&
-                          (!load_q.is_prefetch || cache_i.outcome == CacheMissNoRoom);
 
   // ---- Align.
 
@@ -194,9 +208,12 @@ module load_pipe
   format_t format_q;
 
   always_ff @(posedge clk_i) begin
-    result_o <= '{valid: rst_ni && finishes, fflags: '0, rob: load_q.rob, dest: load_q.dest};
-    word_q   <= word_o;
-    format_q <= '{trip_q.offset, load_q.size, load_q.zero_extends, load_q.is_fp};
+    result_o <= '0;
+    if (rst_ni && finishes) begin
+      result_o <= '{valid: 1'b1, fflags: '0, rob: load_q.rob, dest: load_q.dest};
+      word_q   <= word_o;
+      format_q <= '{trip_q.offset, load_q.size, load_q.zero_extends, load_q.is_fp};
+    end
   end
 
   // A single-precision value is NaN-boxed.

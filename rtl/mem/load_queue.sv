@@ -129,33 +129,43 @@ module load_queue
     end
 
     assign entry = replaying_q[port] ? replay_q : issued_entries_i[port];
-    assign attempts_o[port] = '{
-        valid: (replaying_q[port] || issued_i[port]) && live_o[entry],
-        replay: replaying_q[port],
-        translated: translated_q[entry],
-        at_head: head_is_oldest_i && entry == head_i.idx,
-        second_half: second_half_q && entry == head_i.idx,
-        entry: bit_idx_t'(entry)
-    };
     assign loads_o[port] = loads_q[entry];
     assign addresses_o[port] = addresses_q[entry];
     assign words_o[port] = targets_q[entry].word;
+
+    always_comb begin
+      attempts_o[port] = '0;
+      if (replaying_q[port] || issued_i[port]) begin
+        attempts_o[port] = '{
+            valid: live_o[entry],
+            replay: replaying_q[port],
+            translated: translated_q[entry],
+            at_head: head_is_oldest_i && entry == head_i.idx,
+            second_half: second_half_q && entry == head_i.idx,
+            entry: bit_idx_t'(entry)
+        };
+      end
+    end
   end
 
   // ---- The pipelines' reports.
 
-  lq_set_t stepped[NumSteps], unheard, cache_missed;
+  lq_set_t stepped[2**$bits(step_e)], unheard, cache_missed;
 
   always_comb begin
-    for (int unsigned step = 0; step < NumSteps; step++) stepped[step] = '0;
+    stepped = '{default: '0};
     unheard = '0;
     cache_missed = '0;
     for (int unsigned port = 0; port < NumLoadPorts; port++) begin
-      stepped[address_reports_i[port].step] |= only(lq_idx_t'(address_reports_i[port].entry));
-      stepped[data_reports_i[port].step] |= only(lq_idx_t'(data_reports_i[port].entry));
-      unheard |= lq_set_t'(address_reports_i[port].step == StepRetry) <<
-                 address_reports_i[port].entry;
-      cache_missed |= lq_set_t'(cache_missed_i[port]) << data_reports_i[port].entry;
+      if (address_reports_i[port].step != StepNone) begin
+        stepped[address_reports_i[port].step] |= only(lq_idx_t'(address_reports_i[port].entry));
+        unheard |= lq_set_t'(address_reports_i[port].step == StepRetry) <<
+                   address_reports_i[port].entry;
+      end
+      if (data_reports_i[port].step != StepNone) begin
+        stepped[data_reports_i[port].step] |= only(lq_idx_t'(data_reports_i[port].entry));
+        cache_missed |= lq_set_t'(cache_missed_i[port]) << data_reports_i[port].entry;
+      end
     end
   end
 
@@ -214,17 +224,21 @@ module load_queue
     .reordered_o
   );
 
-  assign fault_o = '{
-      valid: ((page_fault_q | access_fault_q) & head) != '0,
-      cause: page_fault_q[head_i.idx] ? ExcLoadPage : ExcLoadAccess,
-      value: half_address(addresses_q[head_i.idx], second_half_q)
-  };
-  assign events_o = '{
-      allocated: allocated,
-      cache_missed: cache_missed,
-      tlb_missed: stepped[StepAwaitTlb] | unheard,
-      filled_from_dram: line_from_dram_i ? filled : '0
-  };
+  always_comb begin
+    fault_o = '0;
+    if (((page_fault_q | access_fault_q) & head) != '0) begin
+      fault_o = '{
+          valid: 1'b1,
+          cause: page_fault_q[head_i.idx] ? ExcLoadPage : ExcLoadAccess,
+          value: half_address(addresses_q[head_i.idx], second_half_q)
+      };
+    end
+  end
+
+  assign events_o.allocated = allocated;
+  assign events_o.cache_missed = cache_missed;
+  assign events_o.tlb_missed = stepped[StepAwaitTlb] | unheard;
+  assign events_o.filled_from_dram = line_from_dram_i ? filled : '0;
   assign busy_o = ready != '0 || claimed_q != '0;
 
 `ifndef SYNTHESIS

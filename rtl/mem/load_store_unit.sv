@@ -244,12 +244,11 @@ module load_store_unit
   );
 
   always_comb begin
-    activity_o = '{
-        store: store_performed,
-        load_line_requested: load_line_requested,
-        store_line_requested: store_line_requested,
-        default: '0
-    };
+    activity_o.store = store_performed;
+    activity_o.load_line_requested = load_line_requested;
+    activity_o.store_line_requested = store_line_requested;
+    activity_o.translations = '0;
+    activity_o.loads = '0;
     for (int unsigned port = 0; port <= Stores; port++) begin
       activity_o.translations += 3'(tlb_accesses[port] != AccessNone);
     end
@@ -261,5 +260,5 @@ module load_store_unit
   assign busy_o = loads_busy || stores_busy || release_o.valid;
 
   logic unused_fields;
-  assign unused_fields = ^{sizes_i, head_i.rob, tail_i.rob, head_events_i};
+  assign unused_fields = ^{sizes_i, head_i.rob, tail_i.rob};
 endmodule

@@ -17,11 +17,13 @@ module memory_port
 
   for (genvar source = 0; source < NumRequesters; source++) begin : g_sources
     assign asking[source] = requests_i[source].valid;
-    assign replies_o[source] = '{
-        valid: message_i.valid && message_i.kind == MessageReply &&
-               message_i.tag.source == source_e'(source),
-        index: message_i.tag.index
-    };
+  end
+
+  always_comb begin
+    replies_o = '{default: '0};
+    if (message_i.valid && message_i.kind == MessageReply) begin
+      replies_o[message_i.tag.source] = '{valid: 1'b1, index: message_i.tag.index};
+    end
   end
 
   assign taken_o = asking & -asking;

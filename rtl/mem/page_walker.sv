@@ -146,7 +146,11 @@ module page_walker
     looked_up = '0;
     if (new_q != '0) looked_up = first_of(new_q);
   end
-  assign walks = new_q != '0 && !l2_hit && is_ram(root_i);
+
+  always_comb begin
+    walks = 1'b0;
+    if (new_q != '0) walks = !l2_hit && is_ram(root_i);
+  end
 
   translation_cache #(
     .Entries(L2TlbEntries),
@@ -155,6 +159,7 @@ module page_walker
   ) l2_tlb (
     .clk_i,
     .flush_i      (flush_i || !rst_ni),
+    .lookup_i     (new_q != '0),
     .key_i        (vpns_q[looked_up]),
     .hit_o        (l2_hit),
     .value_o      (l2_mapping),
@@ -170,6 +175,7 @@ module page_walker
   ) table_cache (
     .clk_i,
     .flush_i      (flush_i || !rst_ni),
+    .lookup_i     (new_q != '0),
     .key_i        (vpns_q[looked_up][38:21]),
     .hit_o        (table_hit),
     .value_o      (last_table),
@@ -210,30 +216,39 @@ module page_walker
   end
 
   set_t sending, starting, continuing;
-  assign sending = request_taken_i ? only_first(unsent_q) : '0;
-  assign starting = walks ? only_first(new_q) : '0;
+  assign sending = request_taken_i ? unsent_q & -unsent_q : '0;
+  assign starting = walks ? new_q & -new_q : '0;
   assign continuing = descends ? answered : '0;
 
+  logic active;
+  assign active = (live | abandoned_q | fetch_slot | data_slot) != '0;
+
   always_ff @(posedge clk_i) begin
-    if (fetch_slot != '0) vpns_q[0] <= fetch_miss_i.vpn;
-    if (data_slot != '0) vpns_q[first_of(data_slot)] <= data_miss_i.vpn;
-    if (new_q != '0) progress_q[looked_up] <= first_step();
-    if (reply_i.valid) progress_q[replied] <= replied_progress;
-    finished_o <= done_q != '0 || (answered & abandoned_q) != '0;
-    if (!rst_ni || flush_i || abandon_i) begin
-      {new_q, unsent_q, sent_q, done_q} <= '0;
-      abandoned_q <= rst_ni ? (abandoned_q | sent_q | sending) & ~answered : '0;
-    end else begin
-      new_q <= (new_q & ~only_first(new_q)) | fetch_slot | data_slot;
-      unsent_q <= (unsent_q & ~sending) | starting | continuing;
-      sent_q <= (sent_q & ~answered) | sending;
-      done_q <= (done_q & ~only_first(done_q)) | (only_first(new_q) & ~starting) |
-                (answered & sent_q & ~continuing);
-      abandoned_q <= abandoned_q & ~answered;
+    finished_o <= 1'b0;
+    if (active) begin
+      if (fetch_slot != '0) vpns_q[0] <= fetch_miss_i.vpn;
+      if (data_slot != '0) vpns_q[first_of(data_slot)] <= data_miss_i.vpn;
+      if (new_q != '0) progress_q[looked_up] <= first_step();
+      if (reply_i.valid) progress_q[replied] <= replied_progress;
+      finished_o <= done_q != '0 || (answered & abandoned_q) != '0;
+      if (flush_i || abandon_i) begin
+        {new_q, unsent_q, sent_q, done_q} <= '0;
+        abandoned_q <= (abandoned_q | sent_q | sending) & ~answered;
+      end else begin
+        new_q <= (new_q & ~only_first(new_q)) | fetch_slot | data_slot;
+        unsent_q <= (unsent_q & ~sending) | starting | continuing;
+        sent_q <= (sent_q & ~answered) | sending;
+        done_q <= (done_q & ~only_first(done_q)) | (only_first(new_q) & ~starting) |
+                  (answered & sent_q & ~continuing);
+        abandoned_q <= abandoned_q & ~answered;
+      end
     end
+    if (!rst_ni) {new_q, unsent_q, sent_q, done_q, abandoned_q} <= '0;
   end
 
-  assign activity_o = '{fetch_refill: fetch_slot != '0, data_refill: data_slot != '0, walk: walks};
+  assign activity_o.fetch_refill = fetch_slot != '0;
+  assign activity_o.data_refill = data_slot != '0;
+  assign activity_o.walk = walks;
   assign busy_o = (new_q | unsent_q | done_q) != '0 || finished_o;
 
   logic unused_index;

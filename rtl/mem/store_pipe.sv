@@ -64,17 +64,20 @@ module store_pipe
 
   always_ff @(posedge clk_i) begin
     last_q <= step_o == StepTranslated;
-    check_q <= '{
-        valid: rst_ni && step_o inside {StepFirstHalf, StepTranslated},
-        store: sq_idx_t'(attempt_i.entry),
-        loads_start: store_i.loads_start,
-        target: target_o
-    };
+    check_q <= '0;
+    if (rst_ni && step_o inside {StepFirstHalf, StepTranslated}) begin
+      check_q <= '{
+          valid: 1'b1,
+          store: sq_idx_t'(attempt_i.entry),
+          loads_start: store_i.loads_start,
+          target: target_o
+      };
+    end
   end
 
   always_comb begin
     check_o = check_q;
-    check_o.valid = check_q.valid && live_i[check_q.store];
+    if (check_q.valid) check_o.valid = live_i[check_q.store];
   end
 
   assign checked_o = check_o.valid && last_q;

@@ -66,8 +66,8 @@ module store_queue
   sq_set_t page_fault_q, access_fault_q, misaligned_q, retry_q, await_tlb_q;
   sq_ptr_t head_q;
 
-  function automatic sq_set_t only_if(logic condition, sq_idx_t entry);
-    return sq_set_t'(condition) << entry;
+  function automatic sq_set_t only(sq_idx_t entry);
+    return sq_set_t'(1) << entry;
   endfunction
 
   function automatic sq_idx_t oldest(sq_set_t set);
@@ -82,16 +82,10 @@ module store_queue
   assign live_o = sq_range(head_q, tail_i);
   assign finished_o = checked_q & has_data_q;
 
-  sq_set_t fences, atomics;
-
   always_comb begin
-    {allocated_o, fences, atomics} = '0;
+    allocated_o = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
-      if (allocate_i[lane]) begin
-        allocated_o |= only_if(1'b1, positions_i[lane].sq.idx);
-        fences |= only_if(stores_i[lane].unit == UnitFence, positions_i[lane].sq.idx);
-        atomics |= only_if(stores_i[lane].unit == UnitAtomic, positions_i[lane].sq.idx);
-      end
+      if (allocate_i[lane]) allocated_o |= only(positions_i[lane].sq.idx);
     end
   end
 
@@ -110,15 +104,21 @@ module store_queue
   end
 
   assign entry = replaying_q ? replay_q : issued_entry_i;
-  assign attempt_o = '{
-      valid: (replaying_q || issued_i) && live_o[entry],
-      replay: replaying_q,
-      second_half: split_q[entry],
-      entry: bit_idx_t'(entry),
-      default: '0
-  };
   assign store_o = stores_q[entry];
   assign address_o = addresses_q[entry];
+
+  always_comb begin
+    attempt_o = '0;
+    if (replaying_q || issued_i) begin
+      attempt_o = '{
+          valid: live_o[entry],
+          replay: replaying_q,
+          second_half: split_q[entry],
+          entry: bit_idx_t'(entry),
+          default: '0
+      };
+    end
+  end
 
   // ---- Searches.
 
@@ -143,19 +143,21 @@ module store_queue
 
   // ---- The writer.
 
-  assign head_status_o = '{
-      committed: head_q != committed_i,
-      has_operands: finished_o[head_q.idx],
-      splits: split_q[head_q.idx]
-  };
+  assign head_status_o.committed = head_q != committed_i;
+  assign head_status_o.has_operands = finished_o[head_q.idx];
+  assign head_status_o.splits = split_q[head_q.idx];
   assign head_store_o = stores_q[head_q.idx];
   assign head_targets_o[0] = targets_q[head_q.idx];
   assign head_targets_o[1] = second_targets_q[head_q.idx];
-  assign head_data_o = placed_data(head_q.idx);
+
+  always_comb begin
+    head_data_o = '0;
+    if (head_status_o.has_operands) head_data_o = placed_data(head_q.idx);
+  end
 
   sq_set_t unasked;
   sq_idx_t upcoming;
-  assign unasked = sq_range(head_q, committed_i) & ~asked_q & ~only_if(1'b1, head_q.idx);
+  assign unasked = sq_range(head_q, committed_i) & ~asked_q & ~only(head_q.idx);
   assign upcoming_o = unasked != '0;
   assign upcoming_word_o = targets_q[upcoming].word;
 
@@ -166,38 +168,51 @@ module store_queue
 
   // ---- State.
 
-  function automatic sq_set_t stepped(step_e step);
-    return only_if(step_i == step, entry);
-  endfunction
-
-  sq_set_t kept, addressed, given_data;
-  assign kept = ~allocated_o;
-  assign addressed = stepped(StepTranslated) | stepped(StepFirstHalf);
-  assign given_data = only_if(data_valid_i, data_entry_i);
-
   always_ff @(posedge clk_i) begin
-    for (int unsigned lane = 0; lane < Width; lane++) begin
-      if (allocate_i[lane]) stores_q[positions_i[lane].sq.idx] <= stores_i[lane];
+    retry_q <= ready;
+    await_tlb_q <= wake_tlb_i ? '0 : await_tlb_q & live_o;
+    changed_o <= sq_set_t'(pop_i) << head_q.idx;
+    if (claimed_o) retry_q[claim] <= 1'b0;
+    if (checked_i) checked_q[checked_entry_i] <= 1'b1;
+    if (upcoming_asked_i) asked_q[upcoming] <= 1'b1;
+
+    if (data_valid_i) begin
+      data_q[data_entry_i] <= data_i;
+      has_data_q[data_entry_i] <= 1'b1;
+      changed_o[data_entry_i] <= 1'b1;
     end
+
     if (attempt_o.valid) begin
       addresses_q[entry] <= address_i;
       if (attempt_o.second_half) second_targets_q[entry] <= target_i;
       else targets_q[entry] <= target_i;
+      if (step_i inside {StepTranslated, StepFirstHalf}) begin
+        addressed_q[entry] <= 1'b1;
+        changed_o[entry] <= 1'b1;
+      end
+      case (step_i)
+        StepFirstHalf:   {barrier_q[entry], split_q[entry], retry_q[entry]} <= '1;
+        StepRetry:       retry_q[entry] <= 1'b1;
+        StepAwaitTlb:    await_tlb_q[entry] <= 1'b1;
+        StepPageFault:   page_fault_q[entry] <= 1'b1;
+        StepAccessFault: access_fault_q[entry] <= 1'b1;
+        StepMisaligned:  misaligned_q[entry] <= 1'b1;
+        default:         ;
+      endcase
     end
-    if (data_valid_i) data_q[data_entry_i] <= data_i;
 
-    addressed_q <= (addressed_q | addressed) & kept;
-    checked_q <= ((checked_q | only_if(checked_i, checked_entry_i)) & kept) | fences;
-    has_data_q <= ((has_data_q | given_data) & kept) | fences;
-    barrier_q <= ((barrier_q | stepped(StepFirstHalf)) & kept) | fences | atomics;
-    split_q <= (split_q | stepped(StepFirstHalf)) & kept;
-    asked_q <= ((asked_q | only_if(upcoming_asked_i, upcoming)) & kept) | fences | atomics;
-    page_fault_q <= (page_fault_q | stepped(StepPageFault)) & kept;
-    access_fault_q <= (access_fault_q | stepped(StepAccessFault)) & kept;
-    misaligned_q <= (misaligned_q | stepped(StepMisaligned)) & kept;
-    retry_q <= (ready & ~only_if(claimed_o, claim)) | stepped(StepRetry) | stepped(StepFirstHalf);
-    await_tlb_q <= (wake_tlb_i ? '0 : await_tlb_q & live_o) | stepped(StepAwaitTlb);
-    changed_o <= addressed | given_data | only_if(pop_i, head_q.idx);
+    for (int unsigned lane = 0; lane < Width; lane++) begin
+      if (allocate_i[lane]) begin : allocate
+        automatic sq_idx_t row = positions_i[lane].sq.idx;
+        stores_q[row] <= stores_i[lane];
+        {addressed_q[row], split_q[row]} <= '0;
+        {page_fault_q[row], access_fault_q[row], misaligned_q[row]} <= '0;
+        checked_q[row] <= stores_i[lane].unit == UnitFence;
+        has_data_q[row] <= stores_i[lane].unit == UnitFence;
+        barrier_q[row] <= stores_i[lane].unit != UnitStore;
+        asked_q[row] <= stores_i[lane].unit != UnitStore;
+      end
+    end
 
     claim_q <= claim;
     replay_q <= claim_q;

@@ -179,13 +179,11 @@ module store_unit
 
   logic tlb_missed;
   assign tlb_missed = step inside {StepAwaitTlb, StepRetry};
-  assign events_o = '{
-      allocated: allocated,
-      tlb_missed: sq_set_t'(tlb_missed) << attempt.entry,
-      atomic_missed: atomic_missed,
-      head_filled_from_dram:
-          fill_i && message_i.from_dram && fill_line_i == line_of(write_target_o.word)
-  };
+  assign events_o.allocated = allocated;
+  assign events_o.tlb_missed = sq_set_t'(tlb_missed) << attempt.entry;
+  assign events_o.atomic_missed = atomic_missed;
+  assign events_o.head_filled_from_dram =
+      fill_i && message_i.from_dram && fill_line_i == line_of(write_target_o.word);
   assign busy_o = queue_busy || pipe_busy || writer_busy;
 
   logic unused_ports;

@@ -44,35 +44,46 @@ module store_writer
   logic second_half_q, atomic_done_q, head_waits_q, no_room_q, reserved_q;
   line_t reservation_q;
 
-  logic is_store, is_sc, atomic_due, head_due, tries_head, tries_upcoming;
-  logic uncached, sc_fails, uses_cache;
-
+  logic is_store, is_sc, atomic_due, head_due;
   assign target_o = targets_i[second_half_q];
   assign is_store = store_i.unit == UnitStore;
   assign is_sc = store_i.unit == UnitAtomic && store_i.amo == AmoSc;
   assign atomic_due = atomic_is_oldest_i && status_i.has_operands && !atomic_done_q;
   assign head_due = status_i.committed ? is_store : atomic_due;
-  assign tries_head = head_due && !head_waits_q && !message_i.valid;
-  assign tries_upcoming = head_waits_q && upcoming_i && !no_room_q && !message_i.valid;
 
-  assign uncached = is_device(target_o.word);
-  assign sc_fails = is_sc && !(reserved_q && reservation_q == line_of(target_o.word));
-  assign uses_cache = tries_head && !uncached && !sc_fails;
-  assign writes_device_o = tries_head && uncached;
-  assign cache_o = '{
-      valid: uses_cache || (tries_upcoming && !is_device(upcoming_word_i)),
-      exclusive: 1'b1,
-      word: head_waits_q ? upcoming_word_i : target_o.word
-  };
+  logic tries_head, tries_upcoming, sc_fails;
 
-  logic hits, succeeds, last_word;
-  assign hits = uses_cache && cache_i.outcome == CacheHit;
-  assign succeeds = hits || (tries_head && (uncached ? device_done_i : sc_fails));
+  always_comb begin
+    {tries_head, tries_upcoming, sc_fails, writes_device_o} = '0;
+    cache_o = '0;
+    if (!message_i.valid && head_waits_q) begin
+      tries_upcoming = upcoming_i && !no_room_q;
+      cache_o = '{tries_upcoming && !is_device(upcoming_word_i), 1'b1, upcoming_word_i};
+    end else if (!message_i.valid && head_due) begin
+      tries_head = 1'b1;
+      sc_fails = is_sc && !(reserved_q && reservation_q == line_of(target_o.word));
+      writes_device_o = is_device(target_o.word);
+      cache_o = '{!writes_device_o && !sc_fails, 1'b1, target_o.word};
+    end
+  end
+
+  logic hits, succeeds, last_word, reserves;
   assign last_word = !status_i.splits || second_half_q;
-  assign performed_o = succeeds && last_word;
+
+  always_comb begin
+    {hits, succeeds, reserves, performed_o, atomic_missed_o, write_bytes_o} = '0;
+    if (tries_head) begin
+      hits = cache_o.valid && cache_i.outcome == CacheHit;
+      succeeds = hits || (writes_device_o ? device_done_i : sc_fails);
+      reserves = is_load_reserved(store_i);
+      performed_o = succeeds && last_word;
+      atomic_missed_o = cache_o.valid && !hits && !is_store;
+      if (hits && !reserves) write_bytes_o = target_o.bytes;
+    end
+  end
+
   assign pop_o = status_i.committed && (!is_store || performed_o);
   assign upcoming_asked_o = tries_upcoming && cache_i.outcome inside {CacheHit, CacheMiss};
-  assign atomic_missed_o = uses_cache && !hits && !is_store;
   assign busy_o = tries_head || tries_upcoming || pop_o || result_o.valid;
 
   // The operand of an atomic, from its place in a word.
@@ -97,10 +108,8 @@ module store_writer
     return store_i.size[0] ? value : {2{value[31:0]}};
   endfunction
 
-  logic performs_atomic, reserves;
+  logic performs_atomic;
   assign performs_atomic = performed_o && !is_store;
-  assign reserves = is_load_reserved(store_i);
-  assign write_bytes_o = hits && !reserves ? target_o.bytes : '0;
 
   always_comb begin
     write_data_o = data_i;
@@ -108,13 +117,14 @@ module store_writer
   end
 
   always_ff @(posedge clk_i) begin
-    result_o <= '{valid: performs_atomic, fflags: '0, rob: store_i.rob, dest: store_i.dest};
+    result_o <= '0;
     if (succeeds) second_half_q <= !last_word;
     if (tries_head && !succeeds && cache_i.outcome != CacheMissUnheard) head_waits_q <= 1'b1;
     if (cache_i.outcome == CacheMissNoRoom) no_room_q <= 1'b1;
     if (pop_o) atomic_done_q <= 1'b0;
     if (performs_atomic) begin
       atomic_done_q <= 1'b1;
+      result_o <= '{valid: 1'b1, fflags: '0, rob: store_i.rob, dest: store_i.dest};
       value_o <= is_sc ? xlen_t'(sc_fails) : operand(cache_data_i);
       if (reserves) reservation_q <= line_of(target_o.word);
       if (reserves || is_sc) reserved_q <= reserves;

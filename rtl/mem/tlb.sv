@@ -26,8 +26,13 @@ module tlb
   typedef logic [L1TlbEntries-1:0] set_t;
   typedef logic [$clog2(L1TlbEntries)-1:0] idx_t;
 
-  // Tags are stored a bit to a plane, so that one pass down the planes compares them all.
-  set_t planes_q[$bits(vpn_t)];
+  // The tags are a CAM made of RAMs: for each digit of a page number, a table of the entries that
+  // have each value there.
+  localparam int unsigned DigitW = 3;
+  localparam int unsigned Digits = $bits(vpn_t) / DigitW;
+  typedef logic [Digits-1:0][DigitW-1:0] digits_t;
+
+  set_t holders_q[Digits][2**DigitW];
   mapping_t mappings_q[L1TlbEntries];
   set_t valid_q, faulty_q, recent_q, used;
 
@@ -35,12 +40,10 @@ module tlb
     return idx_t'(onehot_index(bits_t'(entry)));
   endfunction
 
-  function automatic set_t matches_of(vpn_t vpn);
-    set_t differs = '0;
-    for (int unsigned i = 0; i < $bits(vpn_t); i++) begin
-      differs |= planes_q[i] ^ {L1TlbEntries{vpn[12+i]}};
-    end
-    return valid_q & ~differs;
+  function automatic set_t matches_of(digits_t vpn);
+    set_t entries = valid_q;
+    for (int unsigned i = 0; i < Digits; i++) entries &= holders_q[i][vpn[i]];
+    return entries;
   endfunction
 
   function automatic translation_t checked(access_e access, word_t word);
@@ -89,14 +92,19 @@ module tlb
                                                  : ~valid_q & (valid_q + set_t'(1))) : '0;
   assign recent = recent_q | used | victim;
 
+  digits_t filled;
   logic fills_fault;
+  assign filled = fill_i.vpn;
   assign fills_fault = !fill_i.mapping.readable && !fill_i.mapping.executable;
 
   always_ff @(posedge clk_i) begin
     recent_q <= &recent ? victim : recent;
     if (fill_i.valid) begin
-      for (int unsigned i = 0; i < $bits(vpn_t); i++) begin
-        planes_q[i] <= (planes_q[i] & ~victim) | (victim & {L1TlbEntries{fill_i.vpn[12+i]}});
+      for (int unsigned i = 0; i < Digits; i++) begin
+        for (int unsigned value = 0; value < 2 ** DigitW; value++) begin
+          holders_q[i][value] <=
+              (holders_q[i][value] & ~victim) | (filled[i] == DigitW'(value) ? victim : '0);
+        end
       end
       mappings_q[index_of(victim)] <= fill_i.mapping;
       faulty_q <= (faulty_q & ~victim) | (fills_fault ? victim : '0);

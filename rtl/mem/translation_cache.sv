@@ -8,6 +8,7 @@ module translation_cache #(
 ) (
   input  logic              clk_i,
   input  logic              flush_i,
+  input  logic              lookup_i,
   input  logic [KeyW-1:0]   key_i,
   output logic              hit_o,
   output logic [ValueW-1:0] value_o,
@@ -30,10 +31,17 @@ module translation_cache #(
     return IdxW'(key ^ (key >> IdxW));
   endfunction
 
-  logic [IdxW-1:0] row;
-  assign row = row_of(key_i);
-  assign hit_o = valid_q[row] && entries_q[row].tag == key_i[KeyW-1:IdxW];
-  assign value_o = entries_q[row].value;
+  entry_t found;
+  assign value_o = found.value;
+
+  always_comb begin
+    found = '0;
+    hit_o = 1'b0;
+    if (lookup_i) begin
+      found = entries_q[row_of(key_i)];
+      hit_o = valid_q[row_of(key_i)] && found.tag == key_i[KeyW-1:IdxW];
+    end
+  end
 
   always_ff @(posedge clk_i) begin
     if (flush_i) begin

@@ -5,7 +5,7 @@ package control_pkg;
   import mem_pkg::*;
 
   // A write that changes any of this flushes the pipeline, so no instruction carries a copy.
-  typedef struct packed {
+  typedef struct {
     logic       machine;
     logic       fp_enabled;
     logic [2:0] frm;
@@ -14,7 +14,7 @@ package control_pkg;
     ppn_t       root_table;
   } mode_t;
 
-  typedef struct packed {
+  typedef struct {
     logic        write;
     logic [11:0] address;
     xlen_t       value;
@@ -30,7 +30,7 @@ package control_pkg;
     VerdictTrap
   } verdict_e;
 
-  typedef struct packed {
+  typedef struct {
     logic       valid;
     logic       is_interrupt;
     logic [4:0] cause;
@@ -107,19 +107,19 @@ package control_pkg;
   } counter_e;
   localparam int unsigned NumCounters = 32'(CountRegisterWrites) + 1;
 
-  typedef struct packed {
+  typedef struct {
     logic fetched;
     logic line_requested;
     logic awaits_commit;  // The fetch-target queue is full of blocks that have been fetched.
   } fetch_activity_t;
 
-  typedef struct packed {
+  typedef struct {
     logic fetch_refill;
     logic data_refill;
     logic walk;
   } walker_activity_t;
 
-  typedef struct packed {
+  typedef struct {
     logic [2:0] loads;
     logic [2:0] translations;
     logic       store;
@@ -127,7 +127,7 @@ package control_pkg;
     logic       store_line_requested;
   } data_activity_t;
 
-  typedef struct packed {
+  typedef struct {
     logic   offered;
     logic   blocked;  // An offered instruction was left.
     logic   store_blocked;  // It is a store, and the store queue is full.
@@ -137,7 +137,7 @@ package control_pkg;
     count_t count;
   } dispatch_activity_t;
 
-  typedef struct packed {
+  typedef struct {
     logic       issued;
     logic [3:0] alu_ops;
     logic       multiply;

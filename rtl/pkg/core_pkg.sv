@@ -83,7 +83,7 @@ package core_pkg;
 
   // ---- Instructions.
 
-  // The order makes the three tests below cheap.
+  // The order makes the tests below cheap.
   typedef enum logic [3:0] {
     UnitAlu,
     UnitAuipc,
@@ -109,6 +109,10 @@ package core_pkg;
 
   function automatic logic in_store_queue(unit_e unit);
     return unit >= UnitStore && unit <= UnitFence;
+  endfunction
+
+  function automatic logic raises_fflags(unit_e unit);
+    return unit == UnitFpu || unit == UnitFpDivide;
   endfunction
 
   function automatic logic is_control_flow(unit_e unit);
@@ -169,7 +173,7 @@ package core_pkg;
     insn_t       insn;
   } uop_t;
 
-  // An instruction completes. Its value travels beside this.
+  // An instruction completes. Its value travels beside this. All zeros unless valid.
   typedef struct packed {
     logic     valid;
     fflags_t  fflags;
@@ -217,9 +221,9 @@ package core_pkg;
 
   function automatic logic is_squashed(squash_t squash, rob_ptr_t rob);
     logic unused_block = ^squash.block;
-    logic younger = rob.lap == squash.branch.lap ? rob.idx > squash.branch.idx
-                                                 : rob.idx < squash.branch.idx;
-    return squash.valid && (squash.everything || younger);
+    if (!squash.valid) return 1'b0;
+    if (squash.everything) return 1'b1;
+    return rob.lap == squash.branch.lap ? rob.idx > squash.branch.idx : rob.idx < squash.branch.idx;
   endfunction
 
   typedef struct packed {
@@ -249,8 +253,7 @@ package core_pkg;
   typedef renamed_t renamed_lanes_t[Width];
   typedef rob_entry_t rob_entry_lanes_t[Width];
   typedef rob_idx_t rob_idx_lanes_t[Width];
-  typedef ftq_idx_t ftq_idx_lanes_t[Width];
-  typedef parcel_idx_t parcel_idx_lanes_t[Width];
+  typedef place_t place_lanes_t[Width];
   typedef xlen_t xlen_lanes_t[Width];
   typedef uop_t uop_ports_t[NumIssuePorts];
   typedef sources_t sources_ports_t[NumIssuePorts];

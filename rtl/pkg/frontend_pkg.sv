@@ -31,14 +31,20 @@ package frontend_pkg;
     return first[4] ? parcel_count_t'(-first) : parcel_count_t'(BlockParcels);
   endfunction
 
-  // The spare parcel lets a reader take 32 bits at any parcel.
-  typedef logic [16*(BlockParcels+1)-1:0] window_t;
+  localparam int unsigned WindowWords = BlockParcels / 4;
+  typedef xlen_t window_t[WindowWords];
+
+  // The four parcels that start at `first` in the word `low`, and may run on into `high`.
+  function automatic xlen_t parcels_from(xlen_t low, xlen_t high, logic [1:0] first);
+    logic [5:0] shift = {first, 4'b0};
+    return (low >> shift) | (high << 1 << ~shift);
+  endfunction
 
   typedef logic [63:0] history_t;
   typedef logic [$clog2(ReturnStackEntries)-1:0] return_idx_t;
 
   // A block, with the predictor's state before it.
-  typedef struct packed {
+  typedef struct {
     logic        taken;
     return_idx_t return_idx;
     shape_t      shape;

@@ -7,7 +7,7 @@ package issue_pkg;
   typedef logic [IssueQueueEntries-1:0] iq_set_t;
 
   // Units that cannot take an instruction selected in this cycle.
-  typedef struct packed {
+  typedef struct {
     logic                    divider;
     logic                    fp_divider;
     logic                    store_port;
@@ -51,5 +51,6 @@ package issue_pkg;
   typedef iq_set_t iq_set_ports_t[NumIssuePorts];
   typedef iq_set_t iq_set_kinds_t[NumKinds];
   typedef preg_t wakeup_ports_t[NumResultPorts];  // Its readers may be selected now; 0 for none.
-  typedef logic [Width-1:0] waits_t[NumSources];
+  typedef iq_set_t iq_set_sources_t[NumSources];
+  typedef logic [NumSources-1:0] waits_t[Width];  // Each lane's sources that are not ready.
 endpackage

@@ -63,7 +63,6 @@ package lsu_pkg;
     StepForwarded,  // Done, with the data of the store in `blocker`.
     StepDone
   } step_e;
-  localparam int unsigned NumSteps = 32'(StepDone) + 1;
 
   typedef struct packed {
     step_e    step;
@@ -102,7 +101,7 @@ package lsu_pkg;
   } order_check_t;
 
   // The head of the store queue, as the writer sees it.
-  typedef struct packed {
+  typedef struct {
     logic committed;
     logic has_operands;
     logic splits;

@@ -1,36 +1,23 @@
 // Expands RV64's compressed instructions, fld and fsd included, into their 32-bit forms.
 package rvc_pkg;
+  import riscv_pkg::*;
+
   typedef logic [4:0] rvc_reg_t;
 
   localparam rvc_reg_t RvcZero = 5'd0, RvcRa = 5'd1, RvcSp = 5'd2;
-  localparam logic [31:0] RvcIllegal = '0, RvcEbreak = 32'h0010_0073;
+  localparam logic [31:0] RvcIllegal = '0;
 
-  typedef enum logic [6:0] {
-    RvcLoad    = 7'b0000011,
-    RvcLoadFp  = 7'b0000111,
-    RvcOpImm   = 7'b0010011,
-    RvcOpImm32 = 7'b0011011,
-    RvcStore   = 7'b0100011,
-    RvcStoreFp = 7'b0100111,
-    RvcOp      = 7'b0110011,
-    RvcLui     = 7'b0110111,
-    RvcOp32    = 7'b0111011,
-    RvcBranch  = 7'b1100011,
-    RvcJalr    = 7'b1100111,
-    RvcJal     = 7'b1101111
-  } rvc_opcode_e;
-
-  function automatic logic [31:0] rvc_i_type(rvc_opcode_e opcode, logic [2:0] funct3,
-                                             rvc_reg_t rd, rvc_reg_t rs1, logic [11:0] imm);
+  function automatic logic [31:0] rvc_i_type(opcode_e opcode, logic [2:0] funct3, rvc_reg_t rd,
+                                             rvc_reg_t rs1, logic [11:0] imm);
     return {imm, rs1, funct3, rd, opcode};
   endfunction
 
-  function automatic logic [31:0] rvc_s_type(rvc_opcode_e opcode, logic [2:0] funct3,
-                                             rvc_reg_t rs2, rvc_reg_t rs1, logic [11:0] imm);
+  function automatic logic [31:0] rvc_s_type(opcode_e opcode, logic [2:0] funct3, rvc_reg_t rs2,
+                                             rvc_reg_t rs1, logic [11:0] imm);
     return {imm[11:5], rs2, rs1, funct3, imm[4:0], opcode};
   endfunction
 
-  function automatic logic [31:0] rvc_r_type(rvc_opcode_e opcode, logic [9:0] funct, rvc_reg_t rd,
+  function automatic logic [31:0] rvc_r_type(opcode_e opcode, logic [9:0] funct, rvc_reg_t rd,
                                              rvc_reg_t rs1, rvc_reg_t rs2);
     return {funct[9:3], rs2, rs1, funct[2:0], rd, opcode};
   endfunction
@@ -42,13 +29,13 @@ package rvc_pkg;
     logic [11:0] doubleword = {4'b0, p[6:5], p[12:10], 3'b0};
     logic [11:0] frame = {2'b0, p[10:7], p[12:11], p[5], p[6], 2'b0};
     case (p[15:13])
-      3'b000:  return frame == '0 ? RvcIllegal : rvc_i_type(RvcOpImm, 3'b000, data, RvcSp, frame);
-      3'b001:  return rvc_i_type(RvcLoadFp, 3'b011, data, base, doubleword);
-      3'b010:  return rvc_i_type(RvcLoad, 3'b010, data, base, word);
-      3'b011:  return rvc_i_type(RvcLoad, 3'b011, data, base, doubleword);
-      3'b101:  return rvc_s_type(RvcStoreFp, 3'b011, data, base, doubleword);
-      3'b110:  return rvc_s_type(RvcStore, 3'b010, data, base, word);
-      3'b111:  return rvc_s_type(RvcStore, 3'b011, data, base, doubleword);
+      3'b000:  return frame == '0 ? RvcIllegal : rvc_i_type(OpImm, 3'b000, data, RvcSp, frame);
+      3'b001:  return rvc_i_type(OpLoadFp, 3'b011, data, base, doubleword);
+      3'b010:  return rvc_i_type(OpLoad, 3'b010, data, base, word);
+      3'b011:  return rvc_i_type(OpLoad, 3'b011, data, base, doubleword);
+      3'b101:  return rvc_s_type(OpStoreFp, 3'b011, data, base, doubleword);
+      3'b110:  return rvc_s_type(OpStore, 3'b010, data, base, word);
+      3'b111:  return rvc_s_type(OpStore, 3'b011, data, base, doubleword);
       default: return RvcIllegal;
     endcase
   endfunction
@@ -57,15 +44,15 @@ package rvc_pkg;
   function automatic logic [31:0] rvc_arithmetic(logic [12:2] p);
     rvc_reg_t rd = {2'b01, p[9:7]}, rs2 = {2'b01, p[4:2]};
     logic [5:0] imm = {p[12], p[6:2]};
-    if (!p[11]) return rvc_i_type(RvcOpImm, 3'b101, rd, rd, {1'b0, p[10], 4'b0, imm});
-    if (!p[10]) return rvc_i_type(RvcOpImm, 3'b111, rd, rd, {{6{imm[5]}}, imm});
+    if (!p[11]) return rvc_i_type(OpImm, 3'b101, rd, rd, {1'b0, p[10], 4'b0, imm});
+    if (!p[10]) return rvc_i_type(OpImm, 3'b111, rd, rd, {{6{imm[5]}}, imm});
     case ({p[12], p[6:5]})
-      3'b000:  return rvc_r_type(RvcOp, 10'b0100000_000, rd, rd, rs2);  // sub
-      3'b001:  return rvc_r_type(RvcOp, 10'b0000000_100, rd, rd, rs2);  // xor
-      3'b010:  return rvc_r_type(RvcOp, 10'b0000000_110, rd, rd, rs2);  // or
-      3'b011:  return rvc_r_type(RvcOp, 10'b0000000_111, rd, rd, rs2);  // and
-      3'b100:  return rvc_r_type(RvcOp32, 10'b0100000_000, rd, rd, rs2);  // subw
-      3'b101:  return rvc_r_type(RvcOp32, 10'b0000000_000, rd, rd, rs2);  // addw
+      3'b000:  return rvc_r_type(OpReg, 10'b0100000_000, rd, rd, rs2);  // sub
+      3'b001:  return rvc_r_type(OpReg, 10'b0000000_100, rd, rd, rs2);  // xor
+      3'b010:  return rvc_r_type(OpReg, 10'b0000000_110, rd, rd, rs2);  // or
+      3'b011:  return rvc_r_type(OpReg, 10'b0000000_111, rd, rd, rs2);  // and
+      3'b100:  return rvc_r_type(OpReg32, 10'b0100000_000, rd, rd, rs2);  // subw
+      3'b101:  return rvc_r_type(OpReg32, 10'b0000000_000, rd, rd, rs2);  // addw
       default: return RvcIllegal;
     endcase
   endfunction
@@ -75,19 +62,19 @@ package rvc_pkg;
     rvc_reg_t rd = p[11:7];
     logic [11:0] imm = {{7{p[12]}}, p[6:2]};
     case (p[15:13])
-      3'b000: return rvc_i_type(RvcOpImm, 3'b000, rd, rd, imm);
-      3'b001: return rd == RvcZero ? RvcIllegal : rvc_i_type(RvcOpImm32, 3'b000, rd, rd, imm);
-      3'b010: return rvc_i_type(RvcOpImm, 3'b000, rd, RvcZero, imm);
+      3'b000: return rvc_i_type(OpImm, 3'b000, rd, rd, imm);
+      3'b001: return rd == RvcZero ? RvcIllegal : rvc_i_type(OpImm32, 3'b000, rd, rd, imm);
+      3'b010: return rvc_i_type(OpImm, 3'b000, rd, RvcZero, imm);
       3'b011: begin
         if (imm == '0) return RvcIllegal;
-        if (rd != RvcSp) return {{8{p[12]}}, imm, rd, RvcLui};
-        return rvc_i_type(RvcOpImm, 3'b000, rd, rd, {{3{p[12]}}, p[4:3], p[5], p[2], p[6], 4'b0});
+        if (rd != RvcSp) return {{8{p[12]}}, imm, rd, OpLui};
+        return rvc_i_type(OpImm, 3'b000, rd, rd, {{3{p[12]}}, p[4:3], p[5], p[2], p[6], 4'b0});
       end
       3'b100: return rvc_arithmetic(p[12:2]);
       3'b101:
-      return {p[12], p[8], p[10:9], p[6], p[7], p[2], p[11], p[5:3], {9{p[12]}}, RvcZero, RvcJal};
+      return {p[12], p[8], p[10:9], p[6], p[7], p[2], p[11], p[5:3], {9{p[12]}}, RvcZero, OpJal};
       default:
-      return rvc_s_type(RvcBranch, {2'b00, p[13]}, RvcZero, {2'b01, p[9:7]},
+      return rvc_s_type(OpBranch, {2'b00, p[13]}, RvcZero, {2'b01, p[9:7]},
                         {{4{p[12]}}, p[6:5], p[2], p[11:10], p[4:3], p[12]});
     endcase
   endfunction
@@ -95,9 +82,9 @@ package rvc_pkg;
   // c.mv, c.add, c.jr, c.jalr and c.ebreak.
   function automatic logic [31:0] rvc_move_or_jump(logic [12:2] p);
     rvc_reg_t rd = p[11:7], rs2 = p[6:2];
-    if (rs2 != RvcZero) return rvc_r_type(RvcOp, '0, rd, p[12] ? rd : RvcZero, rs2);
-    if (rd != RvcZero) return rvc_i_type(RvcJalr, 3'b000, p[12] ? RvcRa : RvcZero, rd, '0);
-    return p[12] ? RvcEbreak : RvcIllegal;
+    if (rs2 != RvcZero) return rvc_r_type(OpReg, '0, rd, p[12] ? rd : RvcZero, rs2);
+    if (rd != RvcZero) return rvc_i_type(OpJalr, 3'b000, p[12] ? RvcRa : RvcZero, rd, '0);
+    return p[12] ? InsnEbreak : RvcIllegal;
   endfunction
 
   // c.slli, moves and jumps, and loads and stores through sp.
@@ -108,14 +95,14 @@ package rvc_pkg;
     logic [11:0] store_doubleword = {3'b0, p[9:7], p[12:10], 3'b0};
     if (p[15:14] == 2'b01 && rd == RvcZero) return RvcIllegal;
     case (p[15:13])
-      3'b000:  return rvc_i_type(RvcOpImm, 3'b001, rd, rd, {6'b0, p[12], p[6:2]});
-      3'b001:  return rvc_i_type(RvcLoadFp, 3'b011, rd, RvcSp, load_doubleword);
-      3'b010:  return rvc_i_type(RvcLoad, 3'b010, rd, RvcSp, load_word);
-      3'b011:  return rvc_i_type(RvcLoad, 3'b011, rd, RvcSp, load_doubleword);
+      3'b000:  return rvc_i_type(OpImm, 3'b001, rd, rd, {6'b0, p[12], p[6:2]});
+      3'b001:  return rvc_i_type(OpLoadFp, 3'b011, rd, RvcSp, load_doubleword);
+      3'b010:  return rvc_i_type(OpLoad, 3'b010, rd, RvcSp, load_word);
+      3'b011:  return rvc_i_type(OpLoad, 3'b011, rd, RvcSp, load_doubleword);
       3'b100:  return rvc_move_or_jump(p[12:2]);
-      3'b101:  return rvc_s_type(RvcStoreFp, 3'b011, rs2, RvcSp, store_doubleword);
-      3'b110:  return rvc_s_type(RvcStore, 3'b010, rs2, RvcSp, {4'b0, p[8:7], p[12:9], 2'b0});
-      default: return rvc_s_type(RvcStore, 3'b011, rs2, RvcSp, store_doubleword);
+      3'b101:  return rvc_s_type(OpStoreFp, 3'b011, rs2, RvcSp, store_doubleword);
+      3'b110:  return rvc_s_type(OpStore, 3'b010, rs2, RvcSp, {4'b0, p[8:7], p[12:9], 2'b0});
+      default: return rvc_s_type(OpStore, 3'b011, rs2, RvcSp, store_doubleword);
     endcase
   endfunction
 

@@ -23,21 +23,21 @@ package tea_pkg;
     StateDrained
   } state_e;
 
-  typedef struct packed {
+  typedef struct {
     logic     cache_missed;
     logic     tlb_missed;
     ftq_idx_t block;         // The one that missed.
     ftq_set_t freed;         // Blocks that leave the queue, committed or squashed.
   } fetch_events_t;
 
-  typedef struct packed {
+  typedef struct {
     lq_set_t allocated;
     lq_set_t cache_missed;
     lq_set_t tlb_missed;
     lq_set_t filled_from_dram;
   } load_events_t;
 
-  typedef struct packed {
+  typedef struct {
     sq_set_t allocated;
     sq_set_t tlb_missed;
     logic    atomic_missed;
@@ -45,7 +45,7 @@ package tea_pkg;
   } store_events_t;
 
   // What happens at the head of the ROB, beside the commits themselves.
-  typedef struct packed {
+  typedef struct {
     logic rob_empty;  // Squashed entries aside.
     logic trap;
     logic flushes;    // The only instruction to commit also flushes the pipeline.

@@ -9,4 +9,6 @@ package probe_pkg;
   typedef shortint slot_lanes_t[Width];
   typedef shortint issued_slots_t[NumIssuePorts];
   typedef shortint completed_slots_t[NumResultPorts+1];  // The last is for stores.
+  typedef areg_t areg_lanes_t[Width];
+  typedef riscv_pkg::fflags_t fflags_lanes_t[Width];
 endpackage

@@ -75,8 +75,8 @@ module sim_top
   output xlen_lanes_t      pcs_o,
   output bits_lanes_t      bits_o,
   output signature_lanes_t signatures_o,
-  output areg_t            rds_o[Width],
-  output fflags_t          fflags_o[Width],
+  output areg_lanes_t      rds_o,
+  output fflags_lanes_t    fflags_o,
   output xlen_lanes_t      results_o,
   output xlen_lanes_t      addresses_o,
   output xlen_lanes_t      store_data_o,
@@ -161,15 +161,13 @@ module sim_top
     end
   end
 
-  for (genvar lane = 0; lane < Width; lane++) begin : g_commits
-    rob_idx_t row;
-    assign row = core.scheduler.oldest_rows[lane];
-    assign pcs_o[lane] = parcel_address(core.oldest_starts[lane], core.oldest_parcels[lane]);
-    assign rds_o[lane] = core.oldest[lane].rd;
-    assign fflags_o[lane] = core.scheduler.rob.status_q[row].fflags;
-    assign results_o[lane] =
-        core.scheduler.register_read.registers_q[core.scheduler.rename.spares_q[row]];
-  end
+  assign pcs_o = core.oldest_pcs;
+
+  commit_probe commit_probe (
+    .rds_o,
+    .fflags_o,
+    .results_o
+  );
 
   signature_probe signature_probe (
     .clk_i,

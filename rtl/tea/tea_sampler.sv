@@ -10,21 +10,20 @@ module tea_sampler
   import control_pkg::*;
   import tea_pkg::*;
 (
-  input  logic              clk_i,
-  input  logic              rst_ni,
-  input  logic              halted_i,
-  input  state_e            state_i,
-  input  signature_lanes_t  signatures_i,
-  input  signature_t        flusher_i,
-  input  count_t            count_i,    // Instructions that commit or trap,
-  input  xlen_lanes_t       starts_i,   // their blocks' addresses,
-  input  parcel_idx_lanes_t parcels_i,  // and their places in those.
-  input  logic              read_i,
-  input  logic [2:0]        number_i,   // The low bits of a CSR's address.
-  output xlen_t             value_o,
-  input  csr_write_t        write_i,
-  output logic              ready_o,
-  output logic              running_o
+  input  logic             clk_i,
+  input  logic             rst_ni,
+  input  logic             halted_i,
+  input  state_e           state_i,
+  input  signature_lanes_t signatures_i,
+  input  signature_t       flusher_i,
+  input  count_t           count_i,   // Instructions that commit or trap,
+  input  xlen_lanes_t      pcs_i,     // and their addresses.
+  input  logic             read_i,
+  input  logic [2:0]       number_i,  // The low bits of a CSR's address.
+  output xlen_t            value_o,
+  input  csr_write_t       write_i,
+  output logic             ready_o,
+  output logic             running_o
 );
   typedef logic [$clog2(Width)-1:0] lane_t;
   typedef logic [39:1] address_t;  // Enough for Sv39, and for every physical address.
@@ -40,7 +39,7 @@ module tea_sampler
   assign ready_o   = count_q != '0;
 
   function automatic address_t address_of(lane_t lane);
-    return address_t'(parcel_address(starts_i[lane], parcels_i[lane]) >> 1);
+    return address_t'(pcs_i[lane] >> 1);
   endfunction
 
   logic due, waiting;
@@ -98,7 +97,4 @@ module tea_sampler
     value_o = '0;
     if (read_i) value_o = csr_value();
   end
-
-  logic unused_bits;
-  assign unused_bits = ^write_i.value[63:32];
 endmodule
