@@ -28,7 +28,7 @@ _teasim() {
     }' <<<"$help")
 
     case $previous:$argument in
-    --core:NAME) _teasim_words "$("$teasim" cores --format csv | sed '1d; s/[+,].*//' | uniq)" "$current" ;;
+    --core:NAME) _teasim_words "$("$teasim" cores --format csv | sed '1d; s/[+,].*//' | sort -u)" "$current" ;;
     --set:?*)
         compopt -o nospace 2>/dev/null
         _teasim_words "$("$teasim" cores | sed -n 's/^ *\([a-z0-9_]*\.[a-z0-9_.-]*\) .*/\1=/p')" "$current"

@@ -5,7 +5,7 @@ if(NOT SYSTEMC_FOUND)
 endif()
 
 add_library(teasim_systemc STATIC core_module.cpp memory_port.cpp uncore_target.cpp)
-target_link_libraries(teasim_systemc PUBLIC teasim_profiler PkgConfig::SYSTEMC)
+target_link_libraries(teasim_systemc PUBLIC teasim_profiler teasim_models PkgConfig::SYSTEMC)
 target_compile_features(teasim_systemc PUBLIC cxx_std_17)
 # This spells out -std for clang-tidy, whose default is older than the compiler's.
 set_target_properties(teasim_systemc PROPERTIES CXX_EXTENSIONS OFF)

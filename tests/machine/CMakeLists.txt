@@ -1,1 +1,1 @@
-teasim_unit_tests(USES teasim_profiler)
+teasim_unit_tests(USES teasim_profiler teasim_models)

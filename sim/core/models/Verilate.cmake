@@ -1,11 +1,11 @@
-# Verilates presets into teasim_core. Verilator's own verilate() would run at configure time and
+# Verilates presets into teasim_models. Verilator's own verilate() would run at configure time and
 # compile a copy of the runtime for each model.
 find_package(verilator 5.006 REQUIRED HINTS $ENV{VERILATOR_ROOT})
-find_package(Threads REQUIRED)
+find_package(Threads REQUIRED GLOBAL)
 file(GLOB_RECURSE rtl_sources CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/rtl/*.sv ${PROJECT_SOURCE_DIR}/rtl/*.f)
 
-# An object library within teasim_core, compiled against Verilator's headers.
+# An object library that is compiled against Verilator's headers.
 function(teasim_model_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -13,7 +13,6 @@ function(teasim_model_objects target)
                              ${VERILATOR_ROOT}/include ${VERILATOR_ROOT}/include/vltstd)
   target_compile_definitions(${target} PRIVATE VL_PRINTF=keep_first_message)
   target_compile_options(${target} PRIVATE -include sim/core/print.hpp)
-  target_sources(teasim_core PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
 set(runtime verilated.cpp verilated_threads.cpp verilated_dpi.cpp)
@@ -26,12 +25,13 @@ if(TEASIM_COVERAGE)
   list(APPEND runtime verilated_cov.cpp)
 endif()
 list(TRANSFORM runtime PREPEND ${VERILATOR_ROOT}/include/)
-teasim_model_objects(verilator_runtime context.cpp ${runtime})
+teasim_model_objects(verilator_runtime ../context.cpp ${runtime})
 target_compile_options(verilator_runtime PRIVATE -O1)
+target_sources(teasim_core PRIVATE $<TARGET_OBJECTS:verilator_runtime>)
 target_link_libraries(teasim_core PUBLIC Threads::Threads)
 
-# Adds the model `name`, and sets `symbol_variable` to the name of its struct core_model.
-function(teasim_add_model name symbol_variable)
+# Adds the model `name`, as the object libraries ID_hot, ID_cold and ID_shim.
+function(teasim_add_model name)
   if(NOT name MATCHES "^([A-Za-z0-9_-]+)([+](assert|trace|notea))?$")
     message(FATAL_ERROR "TEASIM_MODELS: ${name} is not PRESET, PRESET+assert, +trace or +notea")
   endif()
@@ -41,7 +41,7 @@ function(teasim_add_model name symbol_variable)
   if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${preset_file})
     message(FATAL_ERROR "TEASIM_MODELS: there is no ${preset_file}")
   endif()
-  string(MAKE_C_IDENTIFIER model_${name} id)
+  teasim_model_id(${name} id)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${id})
 
   set(flags_assert --assert)
@@ -63,8 +63,8 @@ function(teasim_add_model name symbol_variable)
             -O3 --x-assign fast --x-initial fast --unroll-count 256 --output-split 0
             -fno-split -fno-dfg -Wno-fatal -Wno-lint -Werror-USERERROR
             ${short_functions} ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
-            sim/core/model.vlt ${preset_file} -f rtl/core.f -f rtl/probe/probe.f
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P sim/core/gather.cmake
+            sim/core/models/model.vlt ${preset_file} -f rtl/core.f -f rtl/probe/probe.f
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P sim/core/models/gather.cmake
     DEPENDS ${rtl_sources} model.vlt gather.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Verilating the ${name} core"
@@ -84,14 +84,16 @@ using Preset = V${id}_preset_pkg;
   elseif(flavour)
     set(optimization -O1)
   endif()
-  teasim_model_objects(${id} ${folder}/hot.cpp ${folder}/cold.cpp)
-  set_source_files_properties(${folder}/hot.cpp PROPERTIES COMPILE_OPTIONS "${optimization}")
-  set_source_files_properties(${folder}/cold.cpp PROPERTIES COMPILE_OPTIONS -O0)
-  target_compile_options(${id} PRIVATE -w)
-  add_dependencies(${id} ${id}_sources)
+  teasim_model_objects(${id}_hot ${folder}/hot.cpp)
+  teasim_model_objects(${id}_cold ${folder}/cold.cpp)
+  teasim_model_objects(${id}_shim ../model.cpp)
+  foreach(part IN ITEMS hot cold shim)
+    add_dependencies(${id}_${part} ${id}_sources)
+    target_sources(teasim_models PRIVATE $<TARGET_OBJECTS:${id}_${part}>)
+  endforeach()
+  target_compile_options(${id}_hot PRIVATE ${optimization})
+  target_compile_options(${id}_cold PRIVATE -O0)
 
-  teasim_model_objects(${id}_shim model.cpp)
-  add_dependencies(${id}_shim ${id}_sources)
   teasim_warnings(${id}_shim)
   target_include_directories(${id}_shim SYSTEM PRIVATE ${folder})
   target_compile_definitions(${id}_shim PRIVATE
@@ -101,5 +103,4 @@ using Preset = V${id}_preset_pkg;
   if(TEASIM_COVERAGE AND flavour STREQUAL "assert")
     target_compile_definitions(${id}_shim PRIVATE MODEL_COVERAGE="${PROJECT_BINARY_DIR}/rtl-counts")
   endif()
-  set(${symbol_variable} ${id} PARENT_SCOPE)
 endfunction()
