@@ -1,4 +1,4 @@
 # A user of the C library, which tests/e2e/test_multicore.py drives.
 add_executable(sliced_run sliced_run.c)
-target_link_libraries(sliced_run PRIVATE teasim_profiler)
+target_link_libraries(sliced_run PRIVATE teasim_profiler teasim_models)
 teasim_warnings(sliced_run)
