@@ -4,7 +4,6 @@
 #include "sim/isa/execute.h"
 
 enum {
-    LINE_BYTES = 64,
     WATCH_BYTES = 8,
     MOST_ALLOWANCE = 1000, /* small enough for the stack of a build without tail calls */
 };
@@ -147,9 +146,10 @@ static bool account(struct run *run, const struct instruction *instruction) {
 static void observe_fetch(const struct emulator *emulator, uint64_t physical, uint64_t size) {
     const struct emulator_observer *observer = &emulator->path.observer;
     if (!observer->access || !size) return;
-    for (uint64_t line = physical - physical % LINE_BYTES; line < physical + size;
-         line += LINE_BYTES)
-        observer->access(observer->context, line, ACCESS_FETCH);
+    for (uint64_t line = physical - physical % FILTER_LINE_BYTES; line < physical + size;
+         line += FILTER_LINE_BYTES)
+        if (!line_filter_has(observer->known[ACCESS_FETCH], line, false))
+            observer->access(observer->context, line, ACCESS_FETCH);
 }
 
 static bool is_translation_fence(const struct instruction *instruction) {

@@ -7,6 +7,7 @@
 #define TEASIM_SIM_ISA_EMULATOR_H
 
 #include "sim/isa/hart.h"
+#include "sim/isa/line_filter.h"
 #include "sim/isa/mmu.h"
 
 struct instruction;
@@ -36,10 +37,11 @@ struct emulator_observer {
     void (*access)(void *context, uint64_t address, enum access_kind kind);
     /* After each jal and jalr, compressed or not, at `pc`. The hart's own pc is the target. */
     void (*jump)(void *context, const struct hart_state *hart, uint64_t pc, uint32_t bits);
-    /* After each instruction; the hart's counters may lag. This one slows the emulator severalfold.
-     */
+    /* After each instruction, at several times the cost; the hart's counters may lag. */
     void (*instruction)(void *context, const struct hart_state *hart,
                         const struct executed *executed);
+    /* For each kind of access, the lines within which `access` may be left out. */
+    const struct line_filter *known[ACCESS_KINDS];
 };
 
 enum emulator_stop_reason {

@@ -217,8 +217,42 @@ __attribute__((noinline)) HANDLER(miss_tlb) {
         return NEXT;                                                                               \
     }
 
+/* Of an address that hits. */
+static uint64_t physical_of(const struct fast_path *path, uint64_t address, bool store) {
+    const uint64_t frame = (store ? path->store_frames : path->load_frames)[tlb_index(address)];
+    return frame + address % MEMORY_PAGE_BYTES;
+}
+
+__attribute__((noinline)) static const struct slot *announce_access(PARAMETERS,
+                                                                    slot_handler *unobserved) {
+    const bool store = slot->instruction.operation == OP_STORE;
+    path->observer.access(path->observer.context,
+                          physical_of(path, REGISTER(rs1) + IMMEDIATE, store),
+                          store ? ACCESS_STORE : ACCESS_LOAD);
+    return unobserved(ARGUMENTS);
+}
+
+static ALWAYS_INLINE const struct slot *observe_access(PARAMETERS, bool store, unsigned size,
+                                                       slot_handler *unobserved) {
+    const uint64_t address = REGISTER(rs1) + IMMEDIATE;
+    if (!tlb_hits(&(store ? path->store_tlb : path->load_tlb)[tlb_index(address)], address, size))
+        return miss_tlb(ARGUMENTS);
+    const struct line_filter *known = path->observer.known[store ? ACCESS_STORE : ACCESS_LOAD];
+    if (address % FILTER_LINE_BYTES + size > FILTER_LINE_BYTES ||
+        !line_filter_has(known, physical_of(path, address, store), store))
+        return announce_access(ARGUMENTS, unobserved);
+    return unobserved(ARGUMENTS);
+}
+
+#define DEFINE_OBSERVED(name, size)                                                                \
+    __attribute__((flatten)) HANDLER(run_##name##_##size##_observed) {                             \
+        return observe_access(ARGUMENTS, OP_##name == OP_STORE, size, run_##name##_##size##_0);    \
+    }
+
 LOADS(DEFINE_LOAD)
 STORES(DEFINE_STORE)
+LOADS(DEFINE_OBSERVED)
+STORES(DEFINE_OBSERVED)
 
 /* Selection. */
 
@@ -228,6 +262,7 @@ STORES(DEFINE_STORE)
     [OP_##name - OP_FADD] = {run_##name##_binary32_0, run_##name##_binary64_0},
 #define LOAD_ENTRY(name, size) [OP_##name - OP_LOAD][size] = UNARY(run_##name##_##size),
 #define STORE_ENTRY(name, size) [OP_##name - OP_LOAD][size] = BINARY(run_##name##_##size),
+#define OBSERVED_ENTRY(name, size) [OP_##name - OP_LOAD][size] = run_##name##_##size##_observed,
 
 typedef slot_handler *const handler_set[FORWARDINGS];
 
@@ -235,24 +270,15 @@ static handler_set register_handlers[] = {WITH_REGISTER_FORM(REGISTER_ENTRY)
                                               BRANCHES(REGISTER_ENTRY)};
 static handler_set immediate_handlers[] = {WITH_IMMEDIATE_FORM(IMMEDIATE_ENTRY)};
 static handler_set access_handlers[][9] = {LOADS(LOAD_ENTRY) STORES(STORE_ENTRY)};
+static slot_handler *const observed_handlers[][9] = {LOADS(OBSERVED_ENTRY) STORES(OBSERVED_ENTRY)};
 static slot_handler *const arithmetic_handlers[][2] = {ARITHMETIC(ARITHMETIC_ENTRY)};
 
-static slot_handler *access_handler(const struct instruction *instruction,
-                                    enum forwarding forwarding) {
-    return access_handlers[instruction->operation - OP_LOAD][instruction->size][forwarding];
-}
-
-HANDLER(run_observed_access) {
-    bool store = slot->instruction.operation == OP_STORE;
-    uint64_t address = REGISTER(rs1) + IMMEDIATE;
-    size_t index = tlb_index(address);
-    if (!tlb_hits(&(store ? path->store_tlb : path->load_tlb)[index], address,
-                  slot->instruction.size))
-        return miss_tlb(ARGUMENTS);
-    uint64_t frame = (store ? path->store_frames : path->load_frames)[index];
-    path->observer.access(path->observer.context, frame + address % MEMORY_PAGE_BYTES,
-                          store ? ACCESS_STORE : ACCESS_LOAD);
-    return access_handler(&slot->instruction, FORWARD_NONE)(ARGUMENTS);
+static slot_handler *select_access(const struct fast_path *path,
+                                   const struct instruction *instruction,
+                                   enum forwarding forwarding) {
+    const unsigned row = instruction->operation - OP_LOAD, size = instruction->size;
+    return path->observer.access ? observed_handlers[row][size]
+                                 : access_handlers[row][size][forwarding];
 }
 
 static slot_handler *select_integer(const struct instruction *instruction,
@@ -294,8 +320,7 @@ slot_handler *fast_path_select(const struct fast_path *path, const struct hart_s
         return fast_path_refuse;
     bool has_target = instruction->rd != REG_ZERO;
     if (operation == OP_STORE || (operation_is_load(operation) && has_target))
-        return path->observer.access ? run_observed_access
-                                     : access_handler(instruction, forwarding);
+        return select_access(path, instruction, forwarding);
     if (operation_is_float(operation) && has_target) return select_float(instruction);
     return fast_path_refuse;
 }
@@ -363,12 +388,11 @@ const struct slot *fast_path_trace(PARAMETERS) {
         if (slot->run(alone, hart, path, latest, allowance) == alone) return slot;
 
         const bool store = instruction->operation == OP_STORE;
-        const uint64_t frame = (store ? path->store_frames : path->load_frames)[tlb_index(address)];
         const struct executed executed = {
             .instruction = instruction,
             .pc = slot->pc,
             .address = address,
-            .physical_address = frame + address % MEMORY_PAGE_BYTES,
+            .physical_address = physical_of(path, address, store),
             .load_size = operation_is_load(instruction->operation) * instruction->size,
             .store_size = store * instruction->size,
         };

@@ -6,6 +6,7 @@
 #include "sim/memory/memory.h"
 
 enum access_kind { ACCESS_FETCH, ACCESS_LOAD, ACCESS_STORE };
+enum { ACCESS_KINDS = ACCESS_STORE + 1 };
 
 /* Whether such an access goes through Sv39 in the hart's present state. */
 bool mmu_is_paged(const struct hart_state *hart, enum access_kind kind);

@@ -8,12 +8,10 @@
 #include "sim/machine/roi.h"
 #include "sim/uncore/contention.h"
 
-#include <string.h>
+enum { MOST_AT_ONCE = 1 << 20 }; /* instructions, so that limits and signals are noticed */
 
-enum {
-    MOST_AT_ONCE = 1 << 20, /* instructions, so that limits and signals are noticed */
-    FILTER_LINES = 512,
-};
+_Static_assert((int)FILTER_LINE_BYTES == CORE_LINE_BYTES,
+               "the filters stand for the core's caches");
 
 static const uint16_t MOVED_CSRS[] = {CSR_MSTATUS,  CSR_FCSR,   CSR_MIE,     CSR_MTVEC,
                                       CSR_MSCRATCH, CSR_MEPC,   CSR_MCAUSE,  CSR_MTVAL,
@@ -22,15 +20,16 @@ static const uint16_t MOVED_CSRS[] = {CSR_MSTATUS,  CSR_FCSR,   CSR_MIE,     CSR
 struct emulator_side {
     struct machine *machine;
     struct emulation *emulation;
-    struct rewind *rewind; /* while there is a region of interest to find */
-    /* These stand for the L1s: they keep from the LLC what those would. Each entry is the number
-     * of a line, doubled, plus one if it has been written. */
-    uint64_t code_filter[FILTER_LINES], data_filter[FILTER_LINES];
-    uint64_t misses, first_instruction; /* of the filters, and since when */
+    struct rewind *rewind;                       /* while there is a region of interest to find */
+    struct line_filter code_filter, data_filter; /* they keep from the LLC what the L1s would */
+    uint64_t misses, first_instruction;          /* of the filters, and since when */
 };
 
-static G_GNUC_NO_INLINE void pass_on(struct emulator_side *side, uint64_t address, bool write) {
+static void touch(struct emulator_side *side, struct line_filter *filter, uint64_t address,
+                  bool write) {
     struct machine *machine = side->machine;
+    if (line_filter_has(filter, address, write)) return;
+    line_filter_put(filter, address, write);
     side->misses++;
     if (write) host_take_line(machine, address);
     if (machine->backing.warm) machine->backing.warm(machine->backing.context, address, write);
@@ -38,23 +37,14 @@ static G_GNUC_NO_INLINE void pass_on(struct emulator_side *side, uint64_t addres
         contention_warm(machine->contention, side->emulation->cpu, address, write);
 }
 
-static inline void touch(struct emulator_side *side, uint64_t *filter, uint64_t address,
-                         bool write) {
-    const uint64_t line = address / CORE_LINE_BYTES;
-    uint64_t *entry = &filter[line % FILTER_LINES];
-    if (G_LIKELY((*entry | !write) == 2 * line + 1)) return;
-    *entry = 2 * line + write;
-    pass_on(side, address, write);
-}
-
 static void observe_access(void *context, uint64_t address, enum access_kind kind) {
     struct emulator_side *side = context;
     if (kind != ACCESS_STORE) {
-        touch(side, kind == ACCESS_FETCH ? side->code_filter : side->data_filter, address, false);
+        touch(side, kind == ACCESS_FETCH ? &side->code_filter : &side->data_filter, address, false);
         return;
     }
     if (side->rewind) rewind_note_store(side->rewind, address);
-    touch(side, side->data_filter, address, true);
+    touch(side, &side->data_filter, address, true);
     /* A store's size is unknown here, and one near its line's end may reach into the next. */
     if (address % CORE_LINE_BYTES > CORE_LINE_BYTES - sizeof(uint64_t))
         host_take_line(side->machine, address + sizeof(uint64_t));
@@ -70,15 +60,26 @@ static void observe_jump(void *context, const struct hart_state *hart, uint64_t 
         sink->emulated_jump(sink, (struct sink_thread){0, side->emulation->thread}, &jump);
 }
 
+/* A rewind must hear of every store. */
+static void set_observer(struct emulator_side *side) {
+    const struct emulator_observer observer = {
+        .context = side,
+        .access = observe_access,
+        .jump = observe_jump,
+        .known = {[ACCESS_FETCH] = &side->code_filter,
+                  [ACCESS_LOAD] = &side->data_filter,
+                  [ACCESS_STORE] = side->rewind ? NULL : &side->data_filter},
+    };
+    emulator_set_observer(side->emulation->emulator, &observer);
+}
+
 static struct emulator_side *create_side(struct machine *machine) {
     struct emulator_side *side = g_new0(struct emulator_side, 1);
     side->machine = machine;
     side->emulation = emulation_create(machine->memory, machine->processes[0].options.cpus);
     side->emulation->before_call = machine->options.listener.before_call;
     side->emulation->context = machine->options.listener.context;
-    emulator_set_observer(side->emulation->emulator,
-                          &(struct emulator_observer){
-                              .context = side, .access = observe_access, .jump = observe_jump});
+    set_observer(side);
     return side;
 }
 
@@ -129,8 +130,7 @@ void fast_forward_begin(struct machine *machine) {
         move_to_hart(&process->cpus[i], &emulation->harts[i]);
     }
     host_clean_caches(machine);
-    memset(side->code_filter, 0, sizeof side->code_filter);
-    memset(side->data_filter, 0, sizeof side->data_filter);
+    side->code_filter = side->data_filter = (struct line_filter){0};
     emulator_flush(emulation->emulator);
     emulation->now = machine->now;
     emulation->instructions = process->instructions;
@@ -154,11 +154,7 @@ static void prime_l1d(struct machine *machine, uint64_t lead_in) {
         machine->options.settings.lead_in == 0 || fills_l1d(machine, lead_in))
         return;
     uint64_t addresses[FILTER_LINES];
-    size_t count = 0;
-    for (size_t i = 0; i < FILTER_LINES; i++) {
-        const uint64_t line = machine->emulator_side->data_filter[i] / 2;
-        if (line) addresses[count++] = line * CORE_LINE_BYTES;
-    }
+    const size_t count = line_filter_list(&machine->emulator_side->data_filter, addresses);
     primer_load_lines(process->cpus, addresses, count);
 }
 
@@ -182,6 +178,7 @@ void fast_forward_seek(struct machine *machine) {
     for (size_t i = 0; i < count; i++)
         emulator_add_breakpoint(side->emulation->emulator, entries[i]);
     side->rewind = rewind_create(side->emulation, machine->memory, machine->sink);
+    set_observer(side);
 }
 
 static void keep_history(struct rewind *rewind, enum emulation_event event, uint64_t lead_in) {

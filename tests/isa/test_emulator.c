@@ -187,8 +187,9 @@ static void observers_see_stores_beforehand_in_each_page(void **state) {
     struct bench *bench = *state;
     g_autoptr(GString) text = g_string_new("");
     struct log log = {bench, text};
-    emulator_set_observer(bench->emulator,
-                          &(struct emulator_observer){&log, log_access, log_jump, NULL});
+    emulator_set_observer(
+        bench->emulator,
+        &(struct emulator_observer){.context = &log, .access = log_access, .jump = log_jump});
     BENCH_PROGRAM(bench, CODE, SD(REG_A2, REG_A0), LD(REG_A3, REG_A0), SD(REG_A2, REG_A1),
                   JALR(0, REG_RA), NOP, ECALL);
     bench_write(bench, DATA + 8, 1);
@@ -199,6 +200,23 @@ static void observers_see_stores_beforehand_in_each_page(void **state) {
     run(bench, EMULATOR_TRAP);
     assert_string_equal(text->str, "store 8 holds 1; load 8 holds 7; store fff holds 0; "
                                    "store 1000 holds 0; jump c to 14; ");
+}
+
+static void known_lines_are_left_out_unless_an_access_leaves_them(void **state) {
+    struct bench *bench = *state;
+    g_autoptr(GString) text = g_string_new("");
+    struct log log = {bench, text};
+    struct line_filter read = {0};
+    line_filter_put(&read, DATA, false);
+    emulator_set_observer(
+        bench->emulator, &(struct emulator_observer){
+                             .context = &log, .access = log_access, .known = {NULL, &read, &read}});
+    BENCH_PROGRAM(bench, CODE, LD(REG_A3, REG_A0), SD(0, REG_A0), LD(REG_A3, REG_A1), ECALL);
+    bench_write(bench, DATA, 1);
+    bench->hart.x[REG_A0] = DATA;
+    bench->hart.x[REG_A1] = DATA + 60;
+    run(bench, EMULATOR_TRAP);
+    assert_string_equal(text->str, "store 0 holds 1; load 3c holds 0; ");
 }
 
 int main(void) {
@@ -214,6 +232,7 @@ int main(void) {
         BENCH_TEST(rewritten_code_runs_after_a_fence_or_a_flush),
         BENCH_TEST(changes_of_mapping_and_mode_are_followed),
         BENCH_TEST(observers_see_stores_beforehand_in_each_page),
+        BENCH_TEST(known_lines_are_left_out_unless_an_access_leaves_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
