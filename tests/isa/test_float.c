@@ -33,11 +33,13 @@ static void try_random(struct random *random, enum rounding rounding, struct tri
 }
 
 /* Not inlined, so that the arithmetic stays between the calls that set and read its environment. */
-__attribute__((noinline)) static bool on_host(const struct trial *trial, uint64_t *result) {
+__attribute__((noinline)) static bool on_host(const struct trial *trial, unsigned fflags,
+                                              uint64_t *result) {
     const uint64_t *f = trial->hart.f;
     enum operation operation = trial->instruction.operation;
-    return trial->instruction.size == 8 ? host_binary64(operation, f[0], f[1], f[2], result)
-                                        : host_binary32(operation, f[0], f[1], f[2], result);
+    return trial->instruction.size == 8
+               ? host_binary64(operation, f[0], f[1], f[2], fflags, result)
+               : host_binary32(operation, f[0], f[1], f[2], fflags, result);
 }
 
 static void results_are_the_host_s_in_its_four_rounding_modes(void **state) {
@@ -49,7 +51,7 @@ static void results_are_the_host_s_in_its_four_rounding_modes(void **state) {
         try_random(&random, i % 4, &trial);
         fesetround(modes[i % 4]);
         feclearexcept(FE_ALL_EXCEPT);
-        on_host(&trial, &expected);
+        on_host(&trial, FLAG_INEXACT, &expected);
         int raised = fetestexcept(FE_ALL_EXCEPT);
         fesetround(FE_TONEAREST);
 
@@ -71,12 +73,27 @@ static void the_fast_path_answers_only_where_inexact_is_the_one_flag(void **stat
     for (int i = 0; i < CASES; i++) {
         uint64_t result;
         try_random(&random, ROUND_NEAREST_EVEN, &trial);
-        if (!on_host(&trial, &result)) continue;
+        if (!on_host(&trial, FLAG_INEXACT, &result)) continue;
         answered++;
         assert_int_equal(result, trial.result);
         assert_int_equal(trial.flags & ~FLAG_INEXACT, 0);
     }
     assert_true(answered > CASES / 4);
+}
+
+static void until_inexact_has_accrued_it_answers_only_where_there_is_no_flag(void **state) {
+    struct random random = {3};
+    struct trial trial;
+    int products = 0;
+    for (int i = 0; i < CASES; i++) {
+        uint64_t result;
+        try_random(&random, ROUND_NEAREST_EVEN, &trial);
+        if (!on_host(&trial, 0, &result)) continue;
+        products += trial.instruction.operation >= OP_FMUL;
+        assert_int_equal(result, trial.result);
+        assert_int_equal(trial.flags, 0);
+    }
+    assert_true(products > CASES / 1000);
 }
 
 static void ties_round_away_in_the_fifth_mode(void **state) {
@@ -100,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(results_are_the_host_s_in_its_four_rounding_modes),
         cmocka_unit_test(the_fast_path_answers_only_where_inexact_is_the_one_flag),
+        cmocka_unit_test(until_inexact_has_accrued_it_answers_only_where_there_is_no_flag),
         cmocka_unit_test(ties_round_away_in_the_fifth_mode),
         cmocka_unit_test(tininess_is_judged_after_rounding),
     };
