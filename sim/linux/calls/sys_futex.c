@@ -36,14 +36,18 @@ static int expect_value(const struct call *call, uint64_t expected) {
     return value == (uint32_t)expected ? 0 : -EAGAIN;
 }
 
+static int clock_of(const struct call *call) {
+    return call->argument[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
 static int64_t wait_for_wake(struct call *call, uint32_t bits, bool absolute) {
     struct wait wait = call->thread->wait;
     if (call->woken) return 0;
     if (!call->has_waited) {
-        int clock = call->argument[1] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
         wait = (struct wait){WAIT_FUTEX, 0, !call->argument[3], call->argument[0], bits};
-        int result = absolute ? call_deadline(call, call->argument[3], clock, &wait.deadline)
-                              : call_timeout(call, call->argument[3], &wait.deadline);
+        int result = absolute
+                         ? call_deadline(call, call->argument[3], clock_of(call), &wait.deadline)
+                         : call_timeout(call, call->argument[3], &wait.deadline);
         if (result == 0) result = expect_value(call, call->argument[2]);
         if (result < 0) return result;
     }
@@ -86,6 +90,34 @@ static int64_t wake_with_operation(struct call *call) {
     return woken + wake(call->process, call->argument[4], UINT32_MAX, (int)call->argument[3]);
 }
 
+/* Priority inheritance. All threads have one priority, so this is a plain lock whose word names its
+ * owner. Whoever finds it taken, or takes it here, has the owner come here to unlock it. */
+static int64_t lock(struct call *call, bool may_wait, int clock) {
+    struct wait wait = {WAIT_FUTEX, .address = call->argument[0], .bits = UINT32_MAX};
+    uint32_t word = 0;
+    int result = may_wait ? call_deadline(call, call->argument[3], clock, &wait.deadline) : 0;
+    if (result == 0) result = call_read(call, wait.address, &word, sizeof word);
+    if (result < 0) return result;
+    unsigned owner = word & FUTEX_TID_MASK;
+    if (owner == call->thread->id) return -EDEADLK;
+    word |= FUTEX_WAITERS | (owner ? 0 : call->thread->id);
+    if (call_write(call, wait.address, &word, sizeof word) < 0) return -EFAULT;
+    if (!owner) return 0;
+    if (!may_wait) return -EAGAIN;
+    if (call->process->platform->now >= wait.deadline) return -ETIMEDOUT;
+    int64_t outcome = call_wait(call, wait);
+    return outcome == -EINTR ? CALL_AGAIN : outcome;
+}
+
+static int64_t unlock(const struct call *call) {
+    uint32_t word = 0;
+    if (call_read(call, call->argument[0], &word, sizeof word) < 0) return -EFAULT;
+    if ((word & FUTEX_TID_MASK) != call->thread->id) return -EPERM;
+    if (call_write(call, call->argument[0], &(uint32_t){0}, sizeof word) < 0) return -EFAULT;
+    wake(call->process, call->argument[0], UINT32_MAX, 1);
+    return 0;
+}
+
 int64_t sys_futex(struct call *call) {
     uint64_t address = call->argument[0];
     int operation = (int)call->argument[1] & FUTEX_CMD_MASK, count = (int)call->argument[2];
@@ -99,9 +131,13 @@ int64_t sys_futex(struct call *call) {
     case FUTEX_REQUEUE: return requeue(call, false);
     case FUTEX_CMP_REQUEUE: return requeue(call, true);
     case FUTEX_WAKE_OP: return wake_with_operation(call);
+    case FUTEX_LOCK_PI: return lock(call, true, CLOCK_REALTIME);
+    case FUTEX_LOCK_PI2: return lock(call, true, clock_of(call));
+    case FUTEX_TRYLOCK_PI: return lock(call, false, CLOCK_REALTIME);
+    case FUTEX_UNLOCK_PI: return unlock(call);
     default:
         platform_notice(call->process->platform,
-                        "futexes with priority inheritance are not supported, and gave ENOSYS");
+                        "futex operation %d is not supported, and gave ENOSYS", operation);
         return -ENOSYS;
     }
 }
@@ -116,18 +152,19 @@ static void abandon_mutex(const struct call *call, uint64_t address) {
 }
 
 static void abandon_robust_mutexes(const struct call *call, uint64_t list) {
+    const uint64_t address_bits = ~UINT64_C(1); /* the other marks priority inheritance */
     struct {
         uint64_t first, word_offset, pending;
     } head;
     if (call_read(call, list, &head, sizeof head) < 0) return;
-    uint64_t entry = head.first;
+    uint64_t entry = head.first & address_bits;
     for (int left = ROBUST_LIST_LIMIT; left > 0 && entry != list; left--) {
         uint64_t next = 0;
         if (call_read(call, entry, &next, sizeof next) < 0) break;
         abandon_mutex(call, entry + head.word_offset);
-        entry = next;
+        entry = next & address_bits;
     }
-    if (head.pending) abandon_mutex(call, head.pending + head.word_offset);
+    if (head.pending) abandon_mutex(call, (head.pending & address_bits) + head.word_offset);
 }
 
 void futex_thread_exits(const struct call *call) {

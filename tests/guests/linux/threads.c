@@ -228,3 +228,57 @@ CASE(futex_operation_is_atomic) {
     long added = join(thread);
     CHECK(words[1] == added + ROUNDS);
 }
+
+static void inherit_priority(int robustness) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+    pthread_mutexattr_setrobust(&attributes, robustness);
+    CHECK(pthread_mutex_init(&mutex, &attributes) == 0);
+}
+
+static void *add_under_mutex(void *unused) {
+    for (int round = 0; round < ROUNDS; round++) {
+        CHECK(pthread_mutex_lock(&mutex) == 0);
+        long old = shared;
+        sched_yield();
+        shared = old + 1;
+        CHECK(pthread_mutex_unlock(&mutex) == 0);
+    }
+    return NULL;
+}
+
+static void *lock_for_a_while(void *unused) {
+    int64_t end = nanoseconds(CLOCK_REALTIME) + 2000000;
+    CHECK(pthread_mutex_trylock(&mutex) == EBUSY);
+    long result =
+        pthread_mutex_timedlock(&mutex, &(struct timespec){end / 1000000000, end % 1000000000});
+    CHECK(nanoseconds(CLOCK_REALTIME) >= end);
+    return (void *)result;
+}
+
+CASE(mutex_with_priority_inheritance_excludes) {
+    pthread_t threads[THREADS];
+    inherit_priority(PTHREAD_MUTEX_STALLED);
+    handle(SIGUSR1, note_thread, 0);
+    CHECK(pthread_mutex_lock(&mutex) == 0);
+    for (int i = 0; i < THREADS; i++) threads[i] = start(add_under_mutex, 0);
+    CHECK(join(start(lock_for_a_while, 0)) == ETIMEDOUT && pthread_kill(threads[0], SIGUSR1) == 0);
+    CHECK(usleep(100) == 0 && shared == 0 && pthread_mutex_unlock(&mutex) == 0);
+    for (int i = 0; i < THREADS; i++) join(threads[i]);
+    CHECK(shared == THREADS * ROUNDS);
+}
+
+static void *lock_and_die_later(void *unused) {
+    CHECK(pthread_mutex_lock(&mutex) == 0);
+    shared = 1;
+    return (void *)(long)usleep(100);
+}
+
+CASE_WITHOUT_QEMU(waiter_inherits_a_robust_mutex) {
+    inherit_priority(PTHREAD_MUTEX_ROBUST);
+    start(lock_and_die_later, 0);
+    while (shared == 0) sched_yield();
+    CHECK(pthread_mutex_lock(&mutex) == EOWNERDEAD && pthread_mutex_consistent(&mutex) == 0);
+    CHECK(pthread_mutex_unlock(&mutex) == 0 && pthread_mutex_trylock(&mutex) == 0);
+}
