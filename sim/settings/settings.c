@@ -133,11 +133,11 @@ static bool parse_value(const struct setting *setting, const char *text, uint64_
 
 static const struct setting *find_setting(const char *key, struct error *error) {
     g_autofree char *plain = g_strdelimit(g_strstrip(g_ascii_strdown(key, -1)), "-", '_');
-    struct nearest nearest = {.wanted = plain};
-    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
         if (strcmp(SETTINGS[i].key, plain) == 0) return &SETTINGS[i];
-        nearest_offer(&nearest, SETTINGS[i].key);
-    }
+
+    struct nearest nearest = {.wanted = plain};
+    for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) nearest_offer(&nearest, SETTINGS[i].key);
     if (nearest_plausible(&nearest))
         error_set(error, "unknown setting '%s'; did you mean %s?", key, nearest.name);
     else
