@@ -6,7 +6,7 @@ enum {
     PRICING_STEPS = 1024,
     TOGETHER_STEPS = 64 * PRICING_STEPS, /* after which the price may have changed */
     LONGEST_STEP = 100000,               /* any more, and the host has run something else */
-    FIRST_CREDIT = 500000,               /* to wake the threads and fill their caches */
+    FIRST_CREDIT = 2000000,              /* to wake the threads and fill their caches */
     MOST_CREDIT = 50000000,              /* for a few of the host's time slices */
     REST_PER_LOSS = 100,
 };
