@@ -2,9 +2,16 @@
 #include "tea/attribute/listing.h"
 #include "tea/attribute/recording.h"
 
+#include <malloc.h>
 #include <string.h>
 
 enum { LINE_BYTES = 64 };
+
+/* Tallies that were rebuilt leave holes in the heap, which the profile's tables are too large to
+ * use. Finishing is a run's peak of memory. */
+static void return_freed_memory(void) {
+    malloc_trim(0);
+}
 
 static const struct lane *lane_at(const struct recorder *recorder, uint32_t lane) {
     return &g_array_index(recorder->lanes, struct lane, lane);
@@ -101,6 +108,7 @@ static void export_rows(struct recorder *recorder, struct profile *profile) {
         }
     }
     tally_clear(&ledger->cells); /* to make room for the rest */
+    return_freed_memory();
     for (unsigned sampler = 1; sampler < profile->sampler_count; sampler++) {
         for (uint32_t i = 0; i < ledger->samples.count; i++) {
             if (ledger_key_sampler(tally_key(&ledger->samples, i)) != sampler) continue;
@@ -233,6 +241,7 @@ static void renumber_code(const struct recorder *recorder, struct profile *profi
 struct profile *recorder_finish(struct recorder *recorder, const struct profile_run *run,
                                 const struct profile_setting *settings, size_t setting_count) {
     struct profile *profile = profile_new();
+    return_freed_memory();
     export_run(recorder, run, profile);
     export_settings(settings, setting_count, profile);
     export_threads(recorder, profile);
@@ -245,6 +254,7 @@ struct profile *recorder_finish(struct recorder *recorder, const struct profile_
     export_conflicts(recorder, profile);
     regions_export(recorder->regions, profile);
     ledger_clear(&recorder->ledger); /* to make room for the listing */
+    return_freed_memory();
     renumber_code(recorder, profile);
 
     struct error error;
