@@ -19,8 +19,8 @@ struct range {
 struct pending {
     struct code_numbers numbers;
     uint8_t rd, rs1, rs2, rs3;
-    bool is_call, loads, stores;
-    uint8_t range_count;
+    bool is_call;
+    uint8_t loads, stores; /* how many of the ranges */
     struct range ranges[2];
 };
 
@@ -58,8 +58,9 @@ struct scheduler {
     struct range stored[2 * CHAINS_NURSERY_END];
 
     /* Loads' writers are often far from the host's caches, and a batch can fetch them together. */
-    size_t pending_count;
+    size_t pending_count, pending_writer_count;
     struct pending pending[BATCH];
+    const link_id *pending_writers[BATCH]; /* valid until the batch's first store is placed */
 };
 
 /* What the instruction that is being added must wait for, as far as that is known. */
@@ -240,7 +241,7 @@ static struct wait find_start(struct scheduler *scheduler, const struct pending 
     if (instruction->is_call)
         for (unsigned number = REG_A0; number <= REG_A7; number++)
             if (number != REG_A6) use_register(scheduler, &wait, number);
-    for (unsigned i = 0; instruction->loads && i < instruction->range_count; i++)
+    for (unsigned i = 0; i < instruction->loads; i++)
         use_bytes(scheduler, &wait, instruction->ranges[i]);
 
     wait_for(scheduler, &wait, scheduler->barrier);
@@ -294,7 +295,7 @@ static void place(struct scheduler *scheduler, const struct pending *instruction
                                       numbers.site, wait.parent};
     scheduler->registers[instruction->rd] = id;
     scheduler->registers[REG_ZERO] = 0;
-    for (unsigned i = 0; instruction->stores && i < instruction->range_count; i++)
+    for (unsigned i = 0; i < instruction->stores; i++)
         claim_bytes(scheduler, instruction->ranges[i], id);
     retire(scheduler, site, wait.start);
     if (wait.vertex) {
@@ -304,26 +305,15 @@ static void place(struct scheduler *scheduler, const struct pending *instruction
     }
 }
 
-static void prefetch_writers(struct scheduler *scheduler) {
-    const link_id *ids[BATCH];
-    size_t count = 0;
-    for (size_t i = 0; i < scheduler->pending_count; i++) {
-        const struct pending *instruction = &scheduler->pending[i];
-        if (!instruction->loads) continue;
-        ids[count] = writers_of(scheduler, instruction->ranges[0]).ids;
-        if (ids[count]) __builtin_prefetch(ids[count++]);
-    }
-    for (size_t i = 0; i < count; i++) __builtin_prefetch(&scheduler->chains.links[*ids[i]]);
-}
-
 bool scheduler_catch_up(struct scheduler *scheduler) {
-    prefetch_writers(scheduler);
+    for (size_t i = 0; i < scheduler->pending_writer_count; i++)
+        __builtin_prefetch(&scheduler->chains.links[*scheduler->pending_writers[i]]);
     for (size_t i = 0; scheduler->sound && i < scheduler->pending_count; i++) {
         place(scheduler, &scheduler->pending[i]);
         if (scheduler->chains.next == CHAINS_NURSERY_END && !compact(scheduler))
             scheduler->sound = false;
     }
-    scheduler->pending_count = 0;
+    scheduler->pending_count = scheduler->pending_writer_count = 0;
     return scheduler->sound;
 }
 
@@ -341,6 +331,17 @@ static unsigned split_access(const struct scheduler *scheduler, const struct har
                              &ranges[1].address, &unused);
 }
 
+static void note_access(struct scheduler *scheduler, const struct hart_state *hart,
+                        const struct executed *executed, struct pending *pending) {
+    const unsigned count = split_access(scheduler, hart, executed, pending->ranges);
+    if (executed->store_size) pending->stores = count;
+    if (executed->load_size) pending->loads = count;
+    const link_id *writer = writers_find(&scheduler->writers, executed->physical_address, 1).ids;
+    if (!writer) return;
+    __builtin_prefetch(writer);
+    if (executed->load_size) scheduler->pending_writers[scheduler->pending_writer_count++] = writer;
+}
+
 void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
                    const struct executed *executed) {
     const struct instruction *instruction = executed->instruction;
@@ -355,10 +356,9 @@ void scheduler_add(struct scheduler *scheduler, const struct hart_state *hart,
     pending->rs2 = instruction->rs2;
     pending->rs3 = instruction->rs3;
     pending->is_call = is_call;
-    pending->loads = executed->load_size;
-    pending->stores = executed->store_size;
-    if (pending->loads || pending->stores)
-        pending->range_count = split_access(scheduler, hart, executed, pending->ranges);
+    pending->loads = pending->stores = 0;
+    if (executed->load_size + executed->store_size > 0)
+        note_access(scheduler, hart, executed, pending);
     if (scheduler->pending_count == BATCH) scheduler_catch_up(scheduler);
 }
 
