@@ -78,10 +78,10 @@ static void explain_gaps(const struct run *run, struct machine_status status) {
         command_say("the profile is empty: %s was never called; it may have been inlined",
                     options->roi);
     else if (status.unabridged)
-        command_say("the run was too short to need --sampled, so its profile is exact");
+        command_say("--sampled left nothing of this run out, so its profile is exact");
     else if (options->sampled && status.windows < FEWEST_WINDOWS)
-        command_say("only %s fit in %s, too few for a good estimate; lower "
-                    "sample.period, or run without --sampled",
+        command_say("only %s fit in %s, too few for a good estimate; run without "
+                    "--sampled, or lower sample.period and sample.window",
                     text_count((double)status.windows, "window").text, instructions.text);
     if (machine->wave_from >= status.cycles && machine->wave_from > 0)
         command_say("the run ended after %s, before --window",

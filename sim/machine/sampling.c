@@ -7,8 +7,10 @@
 enum {
     SEED = 1,
     LONGEST_PROLOGUE = 1000000,
-    GROWTH = 16, /* a period is this part of the run so far, and at least of the set period */
-    LEAD_IN_WINDOWS = 3, /* beside the set lead-in */
+    GROWTH = 16, /* a period is this part of the run so far */
+    /* And at least this part of the set period. A cold start is so slow, and so brief, that only
+     * small windows weigh it fairly. */
+    SHORTEST_PART = 512,
 };
 
 static uint64_t scale(uint64_t value, uint64_t numerator, uint64_t denominator) {
@@ -24,11 +26,10 @@ struct sampling_window sampling_next(struct sampling *sampling, const struct set
     const uint64_t full_period = settings->sample_period;
     const uint64_t full_length = MIN(settings->sample_window, full_period);
     const uint64_t so_far = sampling->next_period_start;
-    const uint64_t wanted = CLAMP(so_far, full_period, GROWTH * full_period) / GROWTH;
+    const uint64_t wanted = CLAMP(so_far / GROWTH, full_period / SHORTEST_PART, full_period);
     const uint64_t length = MAX(scale(wanted, full_length, full_period), 1);
     const uint64_t period = scale(length, full_period, full_length);
     const uint64_t offset = chaos_random(SEED, sampling->periods++) % (period - length + 1);
     sampling->next_period_start += period;
-    return (struct sampling_window){so_far + offset, length,
-                                    settings->lead_in + LEAD_IN_WINDOWS * length};
+    return (struct sampling_window){so_far + offset, length, settings->lead_in + length};
 }

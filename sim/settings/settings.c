@@ -60,7 +60,7 @@ static const struct setting SETTINGS[] = {
      "guest memory that may be touched"},
     {"sample.period", AT(sample_period), COUNT, 1500000, 100, 1000 * BILLION,
      "instructions that a window stands for"},
-    {"sample.window", AT(sample_window), COUNT, 10000, 10, BILLION, "instructions in a window"},
+    {"sample.window", AT(sample_window), COUNT, 20000, 10, BILLION, "instructions in a window"},
     {"sample.lead_in", AT(lead_in), COUNT, 10000, 0, 10 * MILLION,
      "instructions that warm the core first"},
     {"sim.jump", AT(jump), SWITCH, 1, 0, 1, "jump over cycles that only wait"},

@@ -142,7 +142,7 @@ def test_windows_grow_with_the_run_and_cover_it_evenly(teasim, guest_text):
                              "--set=sample.lead_in=100", program)
     shortest, longest = (tables.value(profile, f"SELECT {end}(instructions) FROM windows")
                          for end in ("min", "max"))
-    assert (shortest, longest) == (pytest.approx(800 / 16, abs=4), pytest.approx(800, abs=4))
+    assert shortest < 10 and longest == pytest.approx(800, abs=4)
     counts = {row["function"]: row["count"]
               for row in teasim.json("report", profile, "--by=function")["rows"]}
     assert counts["early"] == pytest.approx(1e6, rel=0.1)
@@ -150,9 +150,8 @@ def test_windows_grow_with_the_run_and_cover_it_evenly(teasim, guest_text):
 
 
 def test_few_windows_get_a_warning(teasim, phases):
-    assert "too few" in teasim("run", "--sampled", "--set=sample.period=200000",
-                               "--set=sample.window=100", "--set=sample.lead_in=100", phases,
-                               3, 10000).stderr
+    assert "too few" in teasim("run", "--sampled", "--set=sample.period=100M", phases, 12,
+                               10000).stderr
 
 
 @pytest.mark.parametrize("options, explanation", [
