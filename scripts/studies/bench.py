@@ -5,6 +5,7 @@ the wall clock, and need an idle machine.
 """
 import os
 import shlex
+import statistics
 import subprocess
 import time
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ USUAL = {"PASSES": 1, "ITERATIONS": 200_000, "DATA_KIB": 8192, "CODE_KIB": 64,
          "RESERVED_KIB": 65536}
 SCALED = {"run length": "PASSES", "data touched": "DATA_KIB", "code run": "CODE_KIB",
           "memory reserved": "RESERVED_KIB"}
+CORE_ROUNDS = 9
 COMPILER = "riscv64-linux-gnu-gcc"
 
 
@@ -51,32 +53,38 @@ def measure(study: Study, *arguments: object, rounds: int = 1) -> Measurement:
 def tabulate_speed(study: Study) -> None:
     rows: list[list[Cell]] = []
     for name, size in SPEED.items():
-        run = measure(study, WORKLOADS / name, size, rounds=2)
+        run = measure(study, WORKLOADS / name, size, rounds=3)
         rows.append([f"{name} {size}", run.cycles, run.instructions / run.cycles,
                      run.cycles / run.seconds, run.instructions / run.seconds, run.peak_mb])
     study.table("speed", {"workload": "", "cycles": ",", "IPC": ".2f", "cycles/s": ",.0f",
                           "instructions/s": ",.0f", "peak MB": ".0f"}, rows)
 
 
+def instructions_a_second(study: Study, options: list[str], command: str) -> float:
+    run = measure(study, *options, *shlex.split(command))
+    instructions = run.instructions
+    if "--with" in options:
+        instructions += view("report", study.folder / "profile.tea", "--top=1",
+                             "--co-runner=1")["instructions"]
+    return instructions / run.wall_seconds
+
+
 def tabulate_cores(study: Study) -> None:
-    """A workload alone, and beside a copy of itself."""
-    command = workload("interpreter", SPEED["interpreter"])
+    """A workload alone, and beside a copy of itself. A host's own speed wanders by more than these
+    machines differ, so they take turns, and each is compared with one core within its round."""
+    command = workload("interpreter", 200)
     machines: dict[str, list[str]] = {
         "one core": [],
         "two cores, one idle": ["--cores=2"],
         "two busy cores, one host thread": ["--with", command, "--set=sim.threads=off"],
         "two busy cores, two host threads": ["--with", command],
     }
-    speeds = {}
-    for label, options in machines.items():
-        run = measure(study, *options, *shlex.split(command), rounds=3)
-        instructions = run.instructions
-        if "--with" in options:
-            instructions += view("report", study.folder / "profile.tea", "--top=1",
-                                 "--co-runner=1")["instructions"]
-        speeds[label] = instructions / run.wall_seconds
+    rounds = [{label: instructions_a_second(study, options, command)
+               for label, options in machines.items()} for _ in range(CORE_ROUNDS)]
     study.table("cores", {"machine": "", "instructions/s": ",.0f", "times one core": ".2f"},
-                [[label, speed, speed / speeds["one core"]] for label, speed in speeds.items()])
+                [[label, statistics.median(speeds[label] for speeds in rounds),
+                  statistics.median(speeds[label] / speeds["one core"] for speeds in rounds)]
+                 for label in machines])
 
 
 def tabulate_start_up(study: Study) -> None:
