@@ -10,7 +10,7 @@
 
 enum {
     HOST_LINE_BYTES = 64,
-    PATIENT_SPINS = 200000, /* some hundred microseconds, after which a waiting thread gives way */
+    PATIENT_SPINS = 10000, /* some hundred microseconds, after which a waiting thread gives way */
     STACK_BYTES = 1 << 20,
 };
 
@@ -35,6 +35,15 @@ struct crew {
     struct pacer pacer;
 };
 
+/* A waiting thread may share a host core with the one that it waits for. */
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
 static void step_batch(const struct batch *batch) {
     for (unsigned i = 0; i < batch->count; i++)
         core_step(batch->cpus[i]->core, &batch->cpus[i]->inputs);
@@ -56,7 +65,9 @@ static void *work(void *argument) {
         if (state == POSTED) {
             take_batch(worker);
             spins = 0;
-        } else if (++spins == PATIENT_SPINS) {
+        } else if (++spins < PATIENT_SPINS) {
+            relax();
+        } else {
             atomic_store(&worker->asleep, true);
             if (atomic_load(&worker->state) != DISMISSED) sem_wait(&worker->alarm);
             spins = 0;
@@ -76,7 +87,10 @@ static void collect(struct worker *worker) {
     for (unsigned spins = 0;; spins++) {
         const int state = atomic_load_explicit(&worker->state, memory_order_acquire);
         if (state == EMPTY || (state == POSTED && take_batch(worker))) return;
-        if (spins >= PATIENT_SPINS) g_thread_yield();
+        if (spins < PATIENT_SPINS)
+            relax();
+        else
+            g_thread_yield();
     }
 }
 
