@@ -1,7 +1,7 @@
 # Profile-guided optimization of a model. It is first compiled with branch counters, into a teasim
 # of its own that runs a slice of each workload. GCC then lays the real one out by those counts.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CROSSCOMPILING
-   AND NOT (TEASIM_MODEL_OPTIMIZATION OR TEASIM_COVERAGE OR TEASIM_SANITIZE))
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11
+   AND NOT (CMAKE_CROSSCOMPILING OR TEASIM_MODEL_OPTIMIZATION OR TEASIM_COVERAGE OR TEASIM_SANITIZE))
   set(can_train TRUE)
 endif()
 
