@@ -58,15 +58,15 @@ static const struct setting SETTINGS[] = {
      "the main thread's stack"},
     {"memory.limit", AT(memory_limit), SIZE, MEMORY_DEFAULT_LIMIT, MIB, 60 * KIB *MIB,
      "guest memory that may be touched"},
-    {"sample.period", AT(sample_period), COUNT, 1500000, 100, 1000 * BILLION,
+    {"sample.period", AT(sample_period), COUNT, 750000, 100, 1000 * BILLION,
      "instructions that a window stands for"},
-    {"sample.window", AT(sample_window), COUNT, 20000, 10, BILLION, "instructions in a window"},
+    {"sample.window", AT(sample_window), COUNT, 7500, 10, BILLION, "instructions in a window"},
     {"sample.lead_in", AT(lead_in), COUNT, 10000, 0, 10 * MILLION,
      "instructions that warm the core first"},
     {"sim.jump", AT(jump), SWITCH, 1, 0, 1, "jump over cycles that only wait"},
     {"sim.threads", AT(threads), SWITCH, 1, 0, 1, "step cores on host threads if faster"},
     {"sim.chaos", AT(chaos), COUNT, 0, 0, UINT64_MAX, "seed for random upsets; 0 for none"},
-    {"sim.watchdog", AT(watchdog), COUNT, 1500000, 100, 1000 * BILLION,
+    {"sim.watchdog", AT(watchdog), COUNT, 1000000, 100, 1000 * BILLION,
      "cycles without a commit that fail a run"},
 };
 
