@@ -63,20 +63,32 @@ module warm_predictor
     return shape;
   endfunction
 
+  // The fast BTB also holds the guesses that misses made, which only a fetch would put right. So a
+  // whole window there is believed once the bytes have shown it, and its site is noted here.
+  btb_tag_t confirmed_q[FastBtbEntries];
+
+  function automatic shape_t confirm(fast_entry_t entry, xlen_t start);
+    shape_t shape = learn_in_large_btb(start);
+    core.frontend.predictor.fast_btb.tags_q[entry] = btb_tag_t'(site_of(start));
+    core.frontend.predictor.fast_btb.shapes_q[entry] = shape;
+    confirmed_q[entry] = shape[0] == WholeWindow ? btb_tag_t'(site_of(start)) : '0;
+    return shape;
+  endfunction
+
   function automatic shape_t learn_shape(xlen_t start);
     int unsigned set = 32'(row_of(site_of(start), $clog2(FastSets))) % FastSets;
     fast_entry_t entry =
         fast_entry_t'(set * FastWays + 32'(core.frontend.predictor.fast_btb.oldest_q[set]));
-    shape_t shape;
+    logic hit = 1'b0;
     for (int unsigned i = set * FastWays; i < (set + 1) * FastWays; i++) begin
-      if (core.frontend.predictor.fast_btb.tags_q[i] == btb_tag_t'(site_of(start)))
-        return core.frontend.predictor.fast_btb.shapes_q[i];
+      if (core.frontend.predictor.fast_btb.tags_q[i] == btb_tag_t'(site_of(start))) begin
+        shape_t shape = core.frontend.predictor.fast_btb.shapes_q[i];
+        if (shape[0] != WholeWindow || confirmed_q[i] == btb_tag_t'(site_of(start))) return shape;
+        {hit, entry} = {1'b1, fast_entry_t'(i)};
+      end
     end
-    shape = learn_in_large_btb(start);
-    core.frontend.predictor.fast_btb.tags_q[entry] = btb_tag_t'(site_of(start));
-    core.frontend.predictor.fast_btb.shapes_q[entry] = shape;
-    core.frontend.predictor.fast_btb.oldest_q[set]++;
-    return shape;
+    if (!hit) core.frontend.predictor.fast_btb.oldest_q[set]++;
+    return confirm(entry, start);
   endfunction
 
   // ---- Lessons.
