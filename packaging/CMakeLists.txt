@@ -16,6 +16,8 @@ if(TARGET teasim_systemc)
   add_dependencies(installable teasim_systemc)
 endif()
 
+# After `sudo cmake --install` the list of files is root's, and CMake could not write it again.
+install(CODE "file(REMOVE \"${PROJECT_BINARY_DIR}/install_manifest.txt\")")
 install(TARGETS teasim)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/teasim.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME teasim

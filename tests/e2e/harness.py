@@ -17,6 +17,11 @@ SYSROOT = Path("/usr/riscv64-linux-gnu")
 CLANG = ["--target=riscv64-linux-gnu", "-fuse-ld=lld"]
 RVA23 = ["-march=rva23u64", "-menable-experimental-extensions"]
 QEMU_CPU = "rva23u64,zifencei=on,vlen=256"  # as `default`; a later -cpu overrides it
+# A newer libgcc reads every unwind entry as a static program starts, which outweighs a small guest.
+# This leaves its weak hooks null, so exceptions use the linker's index instead.
+QUICK_START = ["-Wl,--eh-frame-hdr", *(
+    f"-Wl,--wrap={hook},--defsym=__wrap_{hook}=0"
+    for hook in ("__register_frame_info", "__deregister_frame_info"))]
 HANG_SECONDS = 600
 FREE_KERNEL = [f"--set=kernel.{cost}=0" for cost in ("syscall", "page_fault", "copy")]
 FLAT_MEMORY = f"--config={Path(__file__).resolve().with_name('flat-memory.ini')}"
@@ -94,6 +99,8 @@ def compile_guest(source, *flags, static=True, compiler=None):
     language = "g++" if source.suffix in (".cpp", ".cc") else "gcc"
     compiler = Path(need(compiler or f"riscv64-linux-gnu-{language}"))
     command = [compiler, "-O2", "-g", *(["-static"] if static else []), source, *flags]
+    if static and "-nostdlib" not in flags and "-elf-" not in compiler.name:
+        command += QUICK_START
     inputs = [word for word in command[1:] if os.path.isfile(word)]
     inputs += sorted(path for path in source.parent.iterdir()
                      if path.suffix in (".h", ".inc", ".ld"))

@@ -138,9 +138,11 @@ def test_roi_follows_one_task_through_preemption(teasim, guest):
 
 @pytest.mark.parametrize("options", [["--cores=1"], ["--cores=2"], ["--roi=main.mix"]], ids=str)
 def test_goroutines_keep_their_callers_as_their_stacks_move(teasim, options):
-    profile = teasim.profile(*options, compile_go("calls/workers.go"))
+    program = compile_go("calls/workers.go")
+    profile = teasim.profile(*options, program)
     main, serve = ("runtime.main", "main.main"), "main.(*relay).serve"
-    first, second = ("main.main.func1", serve), ("main.main.func2", serve)
+    wrapper = "gowrap" if b"main.main.gowrap1" in program.read_bytes() else "func"  # by Go's version
+    first, second = (f"main.main.{wrapper}1", serve), (f"main.main.{wrapper}2", serve)
     found = collections.Counter()
     for callers, count in calls_by_path(profile, "main.mix").items():
         found[tuple(dict.fromkeys(callers))] += count

@@ -245,7 +245,7 @@ def test_graphviz_reads_the_graph(teasim, assemble, tmp_path):
 
 
 def test_text_goes_to_stderr_and_csv_has_one_table(teasim):
-    result = teasim("ilp", workload("accurate"), 100)
+    result = teasim("ilp", workload("accurate"), 5000)
     assert result.stdout.startswith("ok: ") and result.stdout.count("\n") == 1
     assert "ideal cycles, ILP" in result.stderr and "accurate.c:" in result.stderr
     table = teasim("ilp", "--format", "csv", "--table", "path", "--top", 3, workload("accurate"))

@@ -69,7 +69,7 @@ def test_false_sharing_is_named_and_padding_removes_it(teasim):
                 JOIN instructions ON instructions.id = instruction
                 JOIN functions ON functions.id = function
                 WHERE conflicts.symbol LIKE 'counters%' AND misses > 10"""
-    shared, padded = (teasim.profile("--cores", 2, workload(name), 2000)
+    shared, padded = (teasim.profile("--cores", 2, workload(name), 10000)
                       for name in ("false-sharing", "false-sharing-padded"))
     assert set(tables.query(shared, fights)) == {("count_sent", "amoadd"),
                                                  ("count_received", "amoadd")}

@@ -37,7 +37,8 @@ def test_it_shows_the_reports_figures(teasim, page, mixed):
     hottest = report["rows"][0]
     cells = texts(page, "#instructions tbody tr:first-child td")
     assert cells[0].startswith(hottest["text"]) and cells[2] == f"{hottest['share']:.1%}"
-    assert texts(page, "#diagnosis a") == [each["place"] for each in report["diagnosis"]]
+    assert texts(page, "#diagnosis a") == [each["place"] for each in report["diagnosis"]
+                                           if "function" in each] != []
     assert page.find_elements(CSS, "#timeline svg path")
 
 
@@ -102,7 +103,7 @@ def test_a_phone_needs_no_sideways_scrolling(browser, mixed, scheme, paper):
 
 
 def test_it_names_the_contended_line_and_both_instructions(teasim, browser):
-    shared = teasim.profile("--cores", "2", harness.workload("false-sharing"), "2000")
+    shared = teasim.profile("--cores", "2", harness.workload("false-sharing"), "10000")
     teasim("html", shared, "-o", "page.html")
     open_page(browser, teasim.folder / "page.html")
     assert "counters" in texts(browser, "#conflicts h3")[0]
@@ -138,7 +139,7 @@ def awkward(module_teasim):
                         "int main(void) { return hot(7) == 7; }\r\n").encode("latin-1"))
     program = folder / AWKWARD.replace("/", "")
     compiler = harness.need("riscv64-linux-gnu-gcc")
-    harness.run(compiler, "-O2", "-g", "-static", source, "-o", program)
+    harness.run(compiler, "-O2", "-g", "-static", *harness.QUICK_START, source, "-o", program)
     harness.run("riscv64-linux-gnu-objcopy", "--redefine-sym", "hot=" + "X" * len(AWKWARD), program)
     program.write_bytes(program.read_bytes().replace(b"X" * len(AWKWARD), AWKWARD.encode()))
     closing = module_teasim("run", *harness.FREE_KERNEL, "-o", "awkward.tea", program,

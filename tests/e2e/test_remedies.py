@@ -50,7 +50,7 @@ CASES = dict([
     case("threads", "balance", "--cores=2", roi=False),
     ("link-static", lambda: ([empty(static=False)], [empty()])),
     ("roi-main", lambda: ([empty()], ["--roi=main", empty()])),
-    ("pad", lambda: [["--cores=2", *FREE_KERNEL, workload(name), 5000]
+    ("pad", lambda: [["--cores=2", *FREE_KERNEL, workload(name), 15000]
                      for name in ("false-sharing", "false-sharing-padded")]),
     ("run-apart", crowded),
 ])

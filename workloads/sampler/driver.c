@@ -40,9 +40,12 @@ static size_t stop_sampling(void) {
 }
 
 int __wrap_main(int argc, char **argv) {
-    const long period = argument(argc, argv, 1, (struct parameter){"the period", 0, 2003, 1 << 30});
+    /* Only an older picolibc puts a name before the arguments. */
+    const int first = argc > 0 && strcmp(argv[0], "program-name") == 0;
+    const long period =
+        argument(argc, argv, first, (struct parameter){"the period", 0, 2003, 1 << 30});
     start_sampling(period);
-    const int status = __real_main(argc - 1, argv + 1);
+    const int status = __real_main(argc - first, argv + first);
     const size_t size = stop_sampling();
 
     const int file = open("samples.bin", O_WRONLY | O_CREAT | O_TRUNC, 0666);

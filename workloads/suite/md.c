@@ -28,6 +28,7 @@ PROFILED double interact(struct atom *atoms, long count) {
                 apart[a] = here.position[a] - atoms[j].position[a];
                 squared += apart[a] * apart[a];
             }
+            __asm__("" : "+f"(squared)); /* or a newer GCC proves its sign, and needs no guard */
             const double r1 = 1 / sqrt(squared), r2 = r1 * r1, r6 = r2 * r2 * r2;
             const double coulomb = here.charge * atoms[j].charge * r1;
             const double push = (coulomb + r6 * (48 * r6 - 24)) * r2;

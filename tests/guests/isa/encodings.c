@@ -21,6 +21,8 @@ enum {
 
 #define CODE ((uint32_t *)0x20000000)
 #define DATA ((uint64_t *)0x30000000)
+/* No trial leaves sp here by chance, which would make its signal look like a nested one. */
+#define SIGNAL_STACK ((void *)0x2d5a730000)
 
 static struct trial {
     uint32_t bits, signal;
@@ -145,9 +147,12 @@ static void on_signal(int signal, siginfo_t *info, void *argument) {
 }
 
 static void catch_signals(void) {
-    static char stack[1 << 16];
+    enum { STACK_BYTES = 1 << 16 };
+    /* qemu's frame is shorter than an mcontext_t, whose copies thus reach past the top. */
+    void *stack = mmap(SIGNAL_STACK, 2 * STACK_BYTES, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = STACK_BYTES}, NULL);
     sigaction(SIGILL, &action, NULL);
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGTRAP, &action, NULL);

@@ -41,7 +41,7 @@ APART unsigned long shared(unsigned long n, int steps) {
 }
 
 APART void *helper(void *argument) {
-    return (void *)(shared((unsigned long)argument, 6000) + 1);
+    return (void *)(shared((unsigned long)argument, 9000) + 1);
 }
 
 unsigned long (*volatile chosen)(unsigned long) = divide;
@@ -50,7 +50,7 @@ int main(void) {
     const unsigned long *words = link_pages();
     unsigned long n = chosen(5);
     n += stride(words, ROUNDS);
-    n += shared(n, 2000);
+    n += shared(n, 3000);
     pthread_t thread;
     pthread_create(&thread, NULL, helper, (void *)n);
     return pthread_join(thread, NULL);
