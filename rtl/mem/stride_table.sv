@@ -27,15 +27,7 @@ module stride_table
   localparam logic [1:0] Confident = 2'd2;
   localparam int unsigned CacheBytes = L1Sets * L1Ways * LineBytes;
 
-  typedef logic signed [12:0] stride_t;  // Less than a page either way.
   typedef logic [17:0] bytes_t;
-
-  typedef struct packed {
-    logic [1:0] confidence;
-    logic [1:0] depth;  // It runs 2 << depth steps ahead.
-    stride_t    stride;
-    vaddr_t     address;  // The load's latest.
-  } stream_t;
 
   pc_hash_t owners_q[PrefetchStreams];
   stream_t streams_q[PrefetchStreams];
@@ -49,6 +41,10 @@ module stride_table
   endfunction
 
   // ---- Learning.
+
+  function automatic stream_idx_t row_for(pc_hash_t load);
+    return stream_idx_t'(load ^ load >> $bits(stream_idx_t));
+  endfunction
 
   // Steps of a large power of two meet in a few sets, where too many would evict each other.
   function automatic logic may_deepen(stream_t stream);
@@ -130,7 +126,7 @@ module stride_table
       if (sightings_i[port].valid && enable_i) begin : learn
         automatic sighting_t load = sightings_i[port];
         automatic logic unused_valid = load.valid;
-        automatic stream_idx_t row = stream_idx_t'(load.pc_hash ^ load.pc_hash >> $bits(row));
+        automatic stream_idx_t row = row_for(load.pc_hash);
         automatic stream_t old = streams_q[row];
         if (valid_q[row] && owners_q[row] == load.pc_hash) begin
           streams_q[row] <= after(old, load.address, load.missed);

@@ -143,6 +143,15 @@ package lsu_pkg;
     vaddr_t   address;
   } sighting_t;
 
+  typedef logic signed [12:0] stride_t;  // Less than a page either way.
+
+  typedef struct packed {
+    logic [1:0] confidence;
+    logic [1:0] depth;  // It runs 2 << depth steps ahead.
+    stride_t    stride;
+    vaddr_t     address;  // The load's latest.
+  } stream_t;
+
   typedef struct packed {
     logic        valid;
     stream_idx_t stream;

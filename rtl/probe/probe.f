@@ -25,3 +25,4 @@ rtl/probe/backdoor/tage_backdoor.sv
 rtl/probe/backdoor/translations_backdoor.sv
 rtl/probe/backdoor/warm_memory.sv
 rtl/probe/backdoor/warm_predictor.sv
+rtl/probe/backdoor/warm_strides.sv

@@ -69,6 +69,9 @@ struct core_lesson {
         LESSON_CODE_LINE, /* at the virtual `address`, and the physical `other` */
         LESSON_DATA_PAGE, /* these two at the virtual `address` */
         LESSON_CODE_PAGE,
+        /* At `other`, of the virtual `address`. `next` is 0 if the L1D would hold the line without
+         * a prefetch, and otherwise counts the instructions so far. */
+        LESSON_LOAD,
     } kind;
     uint64_t address, other, next;
 };

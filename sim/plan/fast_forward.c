@@ -26,6 +26,7 @@ struct fast_forward {
     enum scout_attention attention;
     bool counts;
     uint64_t last_pc;
+    bool missed; /* the present instruction's data was not in the filter */
     bool noted[NOTED_LINES];
 };
 
@@ -34,12 +35,15 @@ static void touch(struct fast_forward *forward, struct line_filter *filter, uint
     const struct hardware *hardware = forward->hardware;
     if (line_filter_has(filter, address, write)) return;
     line_filter_put(filter, address, write);
+    forward->missed |= filter == &forward->data_filter;
     if (write) host_memory_take_line(forward->process->host, address);
+    struct warming *warming = forward->warmings[forward->emulation->cpu];
     /* The L1D has several ways, so it keeps lines that collide in the filter. */
     if (forward->attention == SCOUT_FAR && filter == &forward->data_filter)
-        warming_note_line(forward->warmings[forward->emulation->cpu], address);
+        warming_note_line(warming, address);
     if (forward->attention != SCOUT_FAR && hardware->backing.train)
-        hardware->backing.train(hardware->backing.context, forward->emulation->cpu, address);
+        hardware->backing.train(hardware->backing.context, forward->emulation->cpu, address,
+                                warming_followed(warming));
     backing_warm(&hardware->backing, forward->emulation->cpu, address, write);
     if (hardware->contention)
         contention_warm(hardware->contention, forward->emulation->cpu, address, write);
@@ -92,7 +96,8 @@ static void observe_instruction(void *context, const struct hart_state *hart G_G
     forward->last_pc = executed->pc;
     if (forward->attention == SCOUT_WITHIN)
         forward->noted[executed->pc / CORE_LINE_BYTES % NOTED_LINES] = true;
-    warming_follow(forward->warmings[forward->emulation->cpu], executed);
+    warming_follow(forward->warmings[forward->emulation->cpu], executed, forward->missed);
+    forward->missed = false;
 }
 
 /* A rewind must hear of every store. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { KEPT = 4096 }; /* of each kind: several times what a core holds, since they collide */
+enum { KEPT_LOADS = 4096 }; /* enough for a stream of bytes to reach its full distance */
 
 /* Lines or pages, direct-mapped. */
 struct recency {
@@ -16,16 +17,23 @@ struct recency {
     } uses[KEPT];
 };
 
+struct load {
+    uint64_t pc, address;
+    uint64_t missed_at; /* in instructions followed; 0 if it hit */
+};
+
 struct warming {
     struct core_backdoor backdoor;
     struct hardware *hardware;
     struct cpu *cpu;
     const struct hart_state *hart;
-    uint64_t time;
+    uint64_t time, followed;
     uint64_t run_start, next_pc;
     uint64_t code_line;
     struct recency data_lines;                         /* physical */
     struct recency code_lines, data_pages, code_pages; /* virtual */
+    struct load loads[KEPT_LOADS];                     /* a ring */
+    uint64_t load_count;
 };
 
 /* What the core asks */
@@ -90,8 +98,9 @@ static void note(struct warming *warming, struct recency *recency, uint64_t addr
         (struct use){++warming->time, number * granule};
 }
 
-void warming_follow(struct warming *warming, const struct executed *executed) {
+void warming_follow(struct warming *warming, const struct executed *executed, bool missed) {
     if (executed->trapped) return;
+    warming->followed++;
     const uint64_t pc = executed->pc, after = pc + executed->instruction->length;
     if (pc != warming->next_pc) warming->run_start = pc;
     if (pc / CORE_LINE_BYTES != warming->code_line) {
@@ -103,6 +112,9 @@ void warming_follow(struct warming *warming, const struct executed *executed) {
         note(warming, &warming->data_lines, executed->physical_address, CORE_LINE_BYTES);
         note(warming, &warming->data_pages, executed->address, MEMORY_PAGE_BYTES);
     }
+    if (executed->load_size && !executed->store_size)
+        warming->loads[warming->load_count++ % KEPT_LOADS] =
+            (struct load){pc, executed->address, missed ? warming->followed : 0};
     for (size_t i = 0; executed->footprint && i < executed->footprint->count; i++)
         note(warming, &warming->data_lines, executed->footprint->ranges[i].address,
              CORE_LINE_BYTES);
@@ -111,6 +123,10 @@ void warming_follow(struct warming *warming, const struct executed *executed) {
     if (next == after && !operation_is_jump(executed->instruction->operation)) return;
     teach(warming, (struct core_lesson){LESSON_RUN, warming->run_start, after, next});
     warming->run_start = next;
+}
+
+uint64_t warming_followed(const struct warming *warming) {
+    return warming->followed;
 }
 
 void warming_note_line(struct warming *warming, uint64_t address) {
@@ -150,6 +166,15 @@ static void fill(const struct warming *warming, struct recency *recency, enum le
     memset(recency, 0, sizeof *recency);
 }
 
+static void replay_loads(struct warming *warming) {
+    const uint64_t count = warming->load_count;
+    for (uint64_t i = count - MIN(count, KEPT_LOADS); i < count; i++) {
+        const struct load *load = &warming->loads[i % KEPT_LOADS];
+        teach(warming, (struct core_lesson){LESSON_LOAD, load->address, load->pc, load->missed_at});
+    }
+    warming->load_count = 0;
+}
+
 void warming_fill(struct warming *warming) {
     const struct core_model *model = warming->hardware->options->model;
     const size_t pages = mmu_is_paged(warming->hart, ACCESS_LOAD) ? KEPT : 0;
@@ -160,4 +185,5 @@ void warming_fill(struct warming *warming) {
          (size_t)2 * model->l1d_sets * model->sizes.l1d_ways);
     fill(warming, &warming->data_pages, LESSON_DATA_PAGE, pages);
     fill(warming, &warming->code_pages, LESSON_CODE_PAGE, pages);
+    replay_loads(warming);
 }

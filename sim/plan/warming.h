@@ -15,15 +15,16 @@ struct warming;
 struct warming *warming_create(struct hardware *hardware, struct cpu *cpu,
                                const struct hart_state *hart);
 
-/* The hart has just run an instruction. */
-void warming_follow(struct warming *warming, const struct executed *executed);
+/* The hart has just run an instruction, whose data an L1D may have `missed`. */
+void warming_follow(struct warming *warming, const struct executed *executed, bool missed);
+uint64_t warming_followed(const struct warming *warming); /* how many of those */
 
 /* It has used a line of data, or all those in a filter, in instructions that were not followed. */
 void warming_note_line(struct warming *warming, uint64_t address);
 void warming_note_lines(struct warming *warming, const struct line_filter *data);
 
-/* Fills the core's L1s and TLBs, and forgets what it has kept. The core must be halted, with the
- * hart's satp and no flush pending. */
+/* Fills the core's L1s, TLBs and stride table, and forgets what it has kept. The core must be
+ * halted, with the hart's satp and no flush pending. */
 void warming_fill(struct warming *warming);
 
 #endif

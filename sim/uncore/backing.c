@@ -60,9 +60,9 @@ static void bring_near(void *context, unsigned core, uint64_t address) {
     hierarchy_bring_near(built_in->hierarchy, core, address);
 }
 
-static void train(void *context, unsigned core, uint64_t address) {
+static void train(void *context, unsigned core, uint64_t address, uint64_t instructions) {
     const struct built_in *built_in = context;
-    hierarchy_train(built_in->hierarchy, core, address);
+    hierarchy_train(built_in->hierarchy, core, address, instructions);
 }
 
 bool backing_open(struct backing *backing, const struct hierarchy_settings *settings,

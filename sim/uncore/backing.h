@@ -48,7 +48,7 @@ struct backing {
     /* For cures: as hierarchy_bring_near(). */
     void (*bring_near)(void *context, unsigned core, uint64_t address);
     /* For warming: as hierarchy_train(). */
-    void (*train)(void *context, unsigned core, uint64_t address);
+    void (*train)(void *context, unsigned core, uint64_t address, uint64_t instructions);
 };
 
 /* Passes on an emulated access, if the backing takes them. */

@@ -13,6 +13,7 @@ struct tile {
     struct cache l2;
     struct fills fills;
     struct prefetcher prefetcher;
+    uint64_t trained_at; /* the instruction for which warming last prefetched */
     uint64_t counters[SINK_COUNTERS];
 };
 
@@ -188,7 +189,16 @@ void hierarchy_warm_core(struct hierarchy *hierarchy, unsigned core, uint64_t ad
     warm(hierarchy, core, address, write, CHANNEL_IDLE);
 }
 
-void hierarchy_train(struct hierarchy *hierarchy, unsigned core, uint64_t address) {
+/* Two instructions count as a cycle, and a line as a read and a write. */
+static enum channel take_channel(const struct hierarchy *hierarchy, struct tile *tile,
+                                 uint64_t instructions) {
+    const double pause = (double)(instructions - tile->trained_at) / 2;
+    tile->trained_at = instructions;
+    return pause < 2 * hierarchy->llc.dram.line_cycles ? CHANNEL_BUSY : CHANNEL_IDLE;
+}
+
+void hierarchy_train(struct hierarchy *hierarchy, unsigned core, uint64_t address,
+                     uint64_t instructions) {
     if (!hierarchy->prefetches) return;
     struct tile *tile = tile_of(hierarchy, core);
     struct cache *first = hierarchy->has_l2 ? &tile->l2 : &hierarchy->llc.cache;
@@ -200,7 +210,7 @@ void hierarchy_train(struct hierarchy *hierarchy, unsigned core, uint64_t addres
         address += (uint64_t)((int64_t)plan.stride * CORE_LINE_BYTES);
         if (!memory_is_ram(address)) return;
         if (cache_has(first, address)) continue;
-        warm(hierarchy, core, address, false, CHANNEL_BUSY); /* with the rest of the stream */
+        warm(hierarchy, core, address, false, take_channel(hierarchy, tile, instructions));
         cache_touch(first, address, LINE_PREFETCHED);
         prefetcher_count_issued(&tile->prefetcher);
         started++;

@@ -42,8 +42,10 @@ void hierarchy_bring_near(struct hierarchy *hierarchy, unsigned core, uint64_t a
 void hierarchy_read_counters(const struct hierarchy *hierarchy, unsigned core,
                              uint64_t counters[SINK_COUNTERS]);
 
-/* Before an emulated access warms a line: lets the prefetcher learn of it, and fetch in no time. */
-void hierarchy_train(struct hierarchy *hierarchy, unsigned core, uint64_t address);
+/* Before an emulated access warms a line: lets the prefetcher learn of it, and fetch in no time.
+ * `instructions` counts those that the core's stand-in has run, and is the only clock. */
+void hierarchy_train(struct hierarchy *hierarchy, unsigned core, uint64_t address,
+                     uint64_t instructions);
 
 #ifdef __cplusplus
 }

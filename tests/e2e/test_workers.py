@@ -144,18 +144,26 @@ def test_the_seed_moves_the_windows(teasim, parallel, reader):
                                                           "SELECT * FROM windows")
 
 
-@pytest.mark.parametrize("workload, counter", [
-    ("kayles", "branch_misses"), ("bigcode", "page_walks"), ("interpreter", "branch_misses"),
-    ("lz", "l1d_load_misses")])
-def test_the_emulator_warms_as_a_long_lead_in_would(teasim, workload, counter):
+@pytest.mark.parametrize("workload, skip, length, counter", [
+    ("bigcode", "3M", "10k", "page_walks"), ("interpreter", "3M", "10k", "branch_misses"),
+    ("lz", "3M", "10k", "l1d_load_misses"), ("lbm", "6M", "1k", "l1d_load_misses")])
+def test_the_emulator_warms_as_a_long_lead_in_would(teasim, workload, skip, length, counter):
     def count(lead_in, warm_up):
-        return tables.total(teasim.profile("--skip=3M", "--max-instructions=10k",
+        return tables.total(teasim.profile(f"--skip={skip}", f"--max-instructions={length}",
                                            f"--set=sample.lead_in={lead_in}",
                                            f"--set=sample.warm_up={warm_up}",
                                            harness.workload(workload)), counter)
 
     truth, warm, cold = count("100k", 0), count(500, "100k"), count(500, 0)
     assert abs(warm - truth) < abs(cold - truth) / 3
+
+
+def test_the_emulator_teaches_the_predictor_code_that_the_core_had_only_strayed_into(teasim):
+    """lz's first phase leaves guesses about its second in the fast BTB."""
+    whole, parts = (teasim.profile(*options, harness.workload("lz"), 16)
+                    for options in ([], ["--segments", "--set=sample.segment=100k"]))
+    assert tables.total(parts, "branch_misses") == pytest.approx(
+        tables.total(whole, "branch_misses"), rel=0.01)
 
 
 @pytest.mark.parametrize("victim, stop", [("worker", signal.SIGKILL), ("all", signal.SIGINT),

@@ -147,14 +147,15 @@ static void scattered_pages_overflow_some_sets(void **state) {
     assert_float_equal(second_lap_misses(*state, true), 0.55, 0.2);
 }
 
-/* The lines that the first reads after a long run of writes make DRAM write. */
-static uint64_t writes_in_a_burst(struct bench *bench, bool clean_early) {
+/* The lines that the first reads after a long run of writes make DRAM write. `pause` counts the
+ * instructions from one written line to the next. */
+static uint64_t writes_in_a_burst(struct bench *bench, bool clean_early, unsigned pause) {
     enum { WRITTEN = 4 * LLC_BYTES };
     bench->settings.l2_size = 0;
     bench->settings.llc_clean_early = clean_early;
     build(bench);
     for (int at = 0; at < WRITTEN; at += LINE) {
-        hierarchy_train(bench->hierarchy, 0, BASE + at);
+        hierarchy_train(bench->hierarchy, 0, BASE + at, (uint64_t)pause * at / LINE);
         hierarchy_warm(bench->hierarchy, BASE + at, true);
     }
     for (int at = 0; at < LLC_BYTES / 2; at += LINE) read_after(bench, 1, 0, at);
@@ -162,15 +163,16 @@ static uint64_t writes_in_a_burst(struct bench *bench, bool clean_early) {
 }
 
 static void old_lines_are_cleaned_only_while_dram_is_idle(void **state) {
-    assert_int_equal(writes_in_a_burst(*state, false), LLC_BYTES / 2 / LINE);
-    assert_int_equal(writes_in_a_burst(*state, true), 1); /* the first read finds it idle */
+    assert_int_equal(writes_in_a_burst(*state, false, 1), LLC_BYTES / 2 / LINE);
+    assert_int_equal(writes_in_a_burst(*state, true, 1), 1); /* the first read finds it idle */
 }
 
-static void warming_leaves_a_prefetched_stream_dirty(void **state) {
+static void warming_leaves_only_a_fast_stream_dirty(void **state) {
     struct bench *bench = *state;
     const uint64_t reads = LLC_BYTES / 2 / LINE;
     bench->settings.prefetch = true;
-    assert_in_range(writes_in_a_burst(bench, true), reads, 2 * reads);
+    assert_in_range(writes_in_a_burst(bench, true, 8), reads, 2 * reads);
+    assert_in_range(writes_in_a_burst(bench, true, 1000), 0, reads / 4);
 }
 
 /* DRAM */
@@ -266,7 +268,7 @@ int main(void) {
         TEST(warming_fills_the_cores_own_l2),
         TEST(scattered_pages_overflow_some_sets),
         TEST(old_lines_are_cleaned_only_while_dram_is_idle),
-        TEST(warming_leaves_a_prefetched_stream_dirty),
+        TEST(warming_leaves_only_a_fast_stream_dirty),
         TEST(an_open_row_is_quicker),
         TEST(a_row_is_served_whole_before_it_closes),
         TEST(regular_strides_stop_missing),

@@ -22,6 +22,7 @@ module backdoor
   cure_latency latency ();
   warm_predictor predictions ();
   warm_memory memories ();
+  warm_strides streams ();
 
   task automatic note_dispatch(cures_t wanted);
     for (count_t count = '0; count != core.dispatched; count++) begin
@@ -95,6 +96,7 @@ module backdoor
       LessonRun: predictions.follow(address, other, next);
       LessonDataLine: memories.use_data_line(mem_pkg::line_t'(address >> 6));
       LessonCodeLine: memories.use_code_line(mem_pkg::line_t'(other >> 6), address);
+      LessonLoad: streams.see(pc_hash_t'(other >> 1), mem_pkg::vaddr_t'(address), next);
       default: memories.use_page(address[38:12], lesson_e'(kind) == LessonCodePage);
     endcase
   endtask

@@ -27,7 +27,8 @@ package backdoor_pkg;
     LessonDataLine,
     LessonCodeLine,
     LessonDataPage,
-    LessonCodePage
+    LessonCodePage,
+    LessonLoad
   } lesson_e;
 
   typedef longint unsigned u64_t;
