@@ -42,8 +42,9 @@ void harvest_add(struct harvest *harvest, const struct errand *errand) {
         harvest->dropped++;
         return;
     }
+    const void *words = g_mapped_file_get_contents(job->portion);
     const struct portion_summary portion =
-        recorder_add_portion(harvest->recorder, job->portion, errand->weight);
+        recorder_add_portion(harvest->recorder, words, errand->weight);
     harvest->instructions += portion.instructions;
     harvest->left_out += job->outcome.left_out;
     compare_with_warm_run(harvest, job);

@@ -150,6 +150,7 @@ void scout_destroy(struct scout *scout) {
 
 static void take_in_oldest(struct scout *scout) {
     struct errand *errand = g_queue_pop_head(&scout->errands);
+    workers_fetch(scout->workers, &errand->job);
     harvest_add(&scout->harvest, errand);
     forget_errand(scout, errand);
 }

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { POLL_MILLISECONDS = 100 };
@@ -26,14 +25,13 @@ struct workers {
     struct machine_failure failure;
 };
 
-/* What the scout and one worker share. The portion itself goes through a file in memory. */
+/* What the scout and one worker share. The portion goes through a file, where it may wait long. */
 struct letter {
     uint64_t marks[STRETCH_MARKS];
     unsigned timeline_steps;
     uint64_t record_length;
 
     struct stretch_outcome outcome;
-    size_t portion_bytes;
     bool has_strayed, has_failed;
     struct machine_failure failure;
 };
@@ -71,9 +69,9 @@ static void detach(void *context) {
 }
 
 static bool write_portion(int file, const GArray *words, struct letter *letter) {
-    letter->portion_bytes = words->len * sizeof(uint64_t);
-    for (size_t done = 0; done < letter->portion_bytes;) {
-        const ssize_t count = write(file, words->data + done, letter->portion_bytes - done);
+    const size_t bytes = words->len * sizeof(uint64_t);
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t count = write(file, words->data + done, bytes - done);
         if (count < 0)
             return error_set(&letter->failure.error, "a worker cannot hand back its profile: %s",
                              strerror(errno));
@@ -112,11 +110,9 @@ static bool fail(struct workers *workers, const struct machine_failure *failure)
 bool workers_prepare(struct workers *workers, struct job *job) {
     struct machine_failure failure = {0};
     if (workers->waiting++ == 0) machine_record_host(workers->machine, workers->record);
-    job->file = workers->newest_file = memfd_create("teasim-portion", MFD_CLOEXEC);
-    if (job->file < 0)
-        error_set(&failure.error, "the host gives no memory for a worker: %s", strerror(errno));
-    else if (record_flush(workers->record, &failure.error) &&
-             record_catch_up(workers->record, &failure.error))
+    job->file = workers->newest_file = record_open_scratch(&failure.error);
+    if (job->file >= 0 && record_flush(workers->record, &failure.error) &&
+        record_catch_up(workers->record, &failure.error))
         job->snapshot =
             snapshot_take(&(struct snapshot_options){workers, detach, work, sizeof(struct letter)},
                           &failure.error);
@@ -126,27 +122,30 @@ bool workers_prepare(struct workers *workers, struct job *job) {
 static void release(struct workers *workers, struct job *job) {
     g_ptr_array_remove(workers->running, job);
     g_clear_pointer(&job->snapshot, snapshot_destroy);
-    if (job->file >= 0) close(job->file);
-    job->file = -1;
 }
 
 void workers_clear(struct workers *workers, struct job *job) {
     if (job->state == JOB_WAITING && --workers->waiting == 0)
         machine_record_host(workers->machine, NULL);
     release(workers, job);
-    g_clear_pointer(&job->portion, g_free);
+    g_clear_pointer(&job->portion, g_mapped_file_unref);
+    if (job->file >= 0) close(job->file);
+    job->file = -1;
     job->state = JOB_DROPPED;
 }
 
-static bool read_portion(struct job *job, size_t bytes) {
-    job->portion = g_malloc(bytes);
-    for (size_t done = 0; done < bytes;) {
-        const ssize_t count =
-            pread(job->file, (char *)job->portion + done, bytes - done, (off_t)done);
-        if (count <= 0) return false;
-        done += (size_t)count;
-    }
-    return true;
+static void lose(struct workers *workers, struct job *job, const char *reason) {
+    struct machine_failure failure = {0};
+    error_set(&failure.error, "the worker for the instructions from %s on was lost: %s",
+              number_grouped(job->marks[STRETCH_OPEN]).text, reason);
+    fail(workers, &failure);
+    job->state = JOB_DROPPED;
+}
+
+void workers_fetch(struct workers *workers, struct job *job) {
+    if (job->state != JOB_DONE) return;
+    job->portion = g_mapped_file_new_from_fd(job->file, false, NULL);
+    if (!job->portion) lose(workers, job, "its profile cannot be read");
 }
 
 static void collect(struct workers *workers, struct job *job,
@@ -154,12 +153,8 @@ static void collect(struct workers *workers, struct job *job,
     struct letter *letter = snapshot_shared(job->snapshot);
     job->state = JOB_DROPPED;
     job->outcome = letter->outcome;
-    if (!report->returned || (!letter->has_failed && !read_portion(job, letter->portion_bytes))) {
-        struct machine_failure failure = {0};
-        error_set(&failure.error, "the worker for the instructions from %s on was lost: %s",
-                  number_grouped(job->marks[STRETCH_OPEN]).text,
-                  report->returned ? "its profile cannot be read" : report->error.message);
-        fail(workers, &failure);
+    if (!report->returned) {
+        lose(workers, job, report->error.message);
     } else if (letter->has_failed) {
         fail(workers, &letter->failure);
     } else if (!letter->has_strayed) {

@@ -22,8 +22,8 @@ struct job {
     unsigned timeline_steps;
 
     enum job_state state;
-    struct stretch_outcome outcome; /* once it is done, as is the next */
-    uint64_t *portion;              /* for recorder_add_portion() */
+    struct stretch_outcome outcome; /* once it is done */
+    GMappedFile *portion;           /* after workers_fetch(), for recorder_add_portion() */
     struct snapshot *snapshot;
     int file;
 };
@@ -44,6 +44,9 @@ bool workers_prepare(struct workers *workers, struct job *job);
 bool workers_start(struct workers *workers, struct job *job);
 
 bool workers_await(struct workers *workers, const struct job *job); /* one that has started */
+
+/* Brings in the portion of a job that is done. A failure drops the job, and fails the run. */
+void workers_fetch(struct workers *workers, struct job *job);
 
 /* Ends its processes, if they still run. */
 void workers_clear(struct workers *workers, struct job *job);

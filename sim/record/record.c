@@ -68,13 +68,17 @@ static int open_nameless_file(void) {
     return file;
 }
 
-struct record *record_create(struct error *error) {
+int record_open_scratch(struct error *error) {
     const int file = open_nameless_file();
-    if (file < 0) {
+    if (file < 0)
         error_set(error, "a replay needs a temporary file, and %s takes none: %s; see TMPDIR",
                   g_get_tmp_dir(), strerror(errno));
-        return NULL;
-    }
+    return file;
+}
+
+struct record *record_create(struct error *error) {
+    const int file = record_open_scratch(error);
+    if (file < 0) return NULL;
     struct record *record = g_new(struct record, 1);
     *record =
         (struct record){.file = file,

@@ -35,6 +35,9 @@ struct track_name {
 struct record;
 struct track;
 
+/* A file in $TMPDIR that has no name, as a record's. Returns -1 and fills `error` on failure. */
+int record_open_scratch(struct error *error);
+
 /* Returns NULL and fills `error` if no file can be made in $TMPDIR. */
 struct record *record_create(struct error *error);
 void record_destroy(struct record *record); /* accepts NULL */
