@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25...3.27)
 project(teasim VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Per-instruction cycle stacks from an out-of-order RISC-V core in RTL")
 

@@ -9,7 +9,7 @@ from .timing import measure, timed
 
 EMULATED = {"words": 40, "heat": 40, "table": 100, "stackvm": 40, "kayles": 2000, "bigcode": 8000}
 ILP_TABLE_SIZE = 30
-FIVE_BILLION = "words 880"
+FIVE_BILLION = "words 980"
 SEGMENTED = "lz 100"
 SHORT_AND_LONG = {"--sampled": ("words", 18), "--segments": ("words", 1)}
 
