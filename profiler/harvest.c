@@ -1,5 +1,6 @@
 #include "profiler/harvest.h"
 
+#include "sim/core/core.h"
 #include "tea/attribute/portions.h"
 #include "tea/format/text.h"
 
@@ -8,6 +9,10 @@
 /* As SPACING_UNSEEN_BIAS: what lasts longer than the overlap at a seam. Some of that is paid once
  * in a segment, however short, such as a line that only a mispredicted path would have fetched. */
 static const double UNSEEN_SEAM_BIAS = 0.0075, UNSEEN_SEAM_CYCLES = 200;
+
+/* Timing decides when dirty lines are cleaned, so warming can only guess which are left, and no
+ * lead-in is long enough to show it. A window may be off by this share of its time writing them. */
+static const double UNSEEN_WRITING_BIAS = 0.1;
 
 /* The cycles from one mark to the next, or 0 if the job did not get there. */
 static uint64_t cycles_before(const struct job *job, enum stretch_mark mark) {
@@ -63,6 +68,11 @@ static double audited_bias(const struct harvest *harvest) {
     return fmax(fabs(harvest->excess) - sqrt(fmax(scatter, 0)), 0) / harvest->pair_cycles;
 }
 
+static double writing_cycles(const struct hierarchy_settings *memory, double lines) {
+    const double seconds = lines * CORE_LINE_BYTES / (double)memory->dram_bandwidth;
+    return memory->llc_clean_early ? seconds * (double)memory->frequency : 0;
+}
+
 void harvest_estimate(const struct harvest *harvest, uint64_t prologue, struct profile_run *run) {
     const struct census_summary census = recorder_scale_to_census(harvest->recorder);
     const double whole = (double)run->represented_instructions;
@@ -73,7 +83,9 @@ void harvest_estimate(const struct harvest *harvest, uint64_t prologue, struct p
     double unmeasured = on_cores * (1 - measured / whole);
     if (harvest->spacing) {
         const double chance = spacing_margin(harvest->spacing);
-        bias = (audited_bias(harvest) + SPACING_UNSEEN_BIAS) * on_cores;
+        const struct hierarchy_settings *memory = &harvest->spacing->settings->hierarchy;
+        bias = (audited_bias(harvest) + SPACING_UNSEEN_BIAS) * on_cores +
+               UNSEEN_WRITING_BIAS * writing_cycles(memory, census.dram_writes);
         margin = bias + (isnan(chance) ? unmeasured : chance);
         unmeasured *= (double)harvest->dropped / (double)MAX(harvest->count, 1);
     }

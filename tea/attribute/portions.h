@@ -35,6 +35,7 @@ struct census_summary {
     double cycles;
     double kernel_cycles;  /* of those, counted */
     double guessed_cycles; /* of those, for executions that no portion stands for */
+    double dram_writes;
 };
 
 /* Ends a census: scales each instruction's figures to its count. Only recorder_finish() may follow.

@@ -201,6 +201,7 @@ struct census_summary recorder_scale_to_census(struct recorder *recorder) {
         core->totals = totals[i];
         core->attributor->clock = totals[i].cycles;
         summary.cycles += (double)totals[i].cycles;
+        summary.dram_writes += (double)totals[i].counters[COUNTER_DRAM_WRITES];
     }
     breakdowns_match_cells(&recorder->ledger);
     return summary;
