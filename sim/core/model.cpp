@@ -330,7 +330,7 @@ class Model final : public core {
 
     Context context;
     // Verilator 5.032 aborts on the waves of a flattened model that has no name.
-    Top top{&context, MODEL_WAVES && VERILATOR_VERSION_INTEGER > 5006000 ? "TOP" : ""};
+    Top top{&context, MODEL_WAVES &&VERILATOR_VERSION_INTEGER > 5006000 ? "TOP" : ""};
 #if MODEL_WAVES
     Waves waves;
 #endif

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { KEPT = 4096 }; /* of each kind: several times what a core holds, since they collide */
+enum { KEPT = 4096 };       /* of each kind: several times what a core holds, since they collide */
 enum { KEPT_LOADS = 4096 }; /* enough for a stream of bytes to reach its full distance */
 
 /* Lines or pages, direct-mapped. */
