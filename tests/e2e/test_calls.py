@@ -141,7 +141,7 @@ def test_goroutines_keep_their_callers_as_their_stacks_move(teasim, options):
     program = compile_go("calls/workers.go")
     profile = teasim.profile(*options, program)
     main, serve = ("runtime.main", "main.main"), "main.(*relay).serve"
-    wrapper = "gowrap" if b"main.main.gowrap1" in program.read_bytes() else "func"  # by Go's version
+    wrapper = "gowrap" if b"main.main.gowrap1" in program.read_bytes() else "func"
     first, second = (f"main.main.{wrapper}1", serve), (f"main.main.{wrapper}2", serve)
     found = collections.Counter()
     for callers, count in calls_by_path(profile, "main.mix").items():
