@@ -22,6 +22,8 @@ struct rounding {
 };
 
 static inline uint64_t rounding_take(struct rounding *rounding, double value) {
+    /* Added to a total near a half, a whole number could gain one. */
+    if (value == floor(value) && value < 0x1p53) return (uint64_t)value;
     uint64_t before = rounding->given;
     rounding->exact += value;
     rounding->given = (uint64_t)round(fmin(rounding->exact, 0x1p62));
