@@ -14,6 +14,9 @@ static const double UNSEEN_SEAM_BIAS = 0.0075, UNSEEN_SEAM_CYCLES = 200;
  * lead-in is long enough to show it. A window may be off by this share of its time writing them. */
 static const double UNSEEN_WRITING_BIAS = 0.1;
 
+/* Code that no window has met mostly runs once, and so comes from DRAM a line at a time. */
+enum { LINE_INSTRUCTIONS = CORE_LINE_BYTES / 4 };
+
 /* The cycles from one mark to the next, or 0 if the job did not get there. */
 static uint64_t cycles_before(const struct job *job, enum stretch_mark mark) {
     const struct stretch_outcome *outcome = &job->outcome;
@@ -86,7 +89,8 @@ void harvest_estimate(const struct harvest *harvest, uint64_t prologue, struct p
         const struct hierarchy_settings *memory = &harvest->spacing->settings->hierarchy;
         bias = (audited_bias(harvest) + SPACING_UNSEEN_BIAS) * on_cores +
                UNSEEN_WRITING_BIAS * writing_cycles(memory, census.dram_writes);
-        margin = bias + (isnan(chance) ? unmeasured : chance);
+        margin = bias + (isnan(chance) ? unmeasured : chance) +
+                 census.guessed_sites / LINE_INSTRUCTIONS * (double)memory->dram_latency;
         unmeasured *= (double)harvest->dropped / (double)MAX(harvest->count, 1);
     }
     run->estimate = (struct profile_estimate){

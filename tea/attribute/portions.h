@@ -35,6 +35,7 @@ struct census_summary {
     double cycles;
     double kernel_cycles;  /* of those, counted */
     double guessed_cycles; /* of those, for executions that no portion stands for */
+    double guessed_sites;  /* the instructions that have such executions */
     double dram_writes;
 };
 

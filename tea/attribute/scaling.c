@@ -129,15 +129,14 @@ static double average_weight(const struct tally *cells) {
     return count > 0 ? weight / count : PROFILE_CYCLE;
 }
 
-/* Returns the cycles that it has added. */
-static double guess_the_rest(struct recorder *recorder, const struct site_scale *scales) {
+static void guess_the_rest(struct recorder *recorder, const struct site_scale *scales,
+                           struct census_summary *summary) {
     const struct code *code = recorder->code;
     struct ledger *ledger = &recorder->ledger;
     g_autofree struct usual_path *paths = g_new0(struct usual_path, code->functions->len);
     find_usual_paths(code, &ledger->calls, paths);
     find_usual_paths(code, &ledger->cells, paths);
     const double average = average_weight(&ledger->cells);
-    double guessed = 0;
     for (uint32_t site = PSEUDO_SITES; site < code->sites->len; site++) {
         const struct census_site *counted = census_site(recorder->census, site);
         if (counted->executions <= scales[site].scaled) continue;
@@ -147,9 +146,9 @@ static double guess_the_rest(struct recorder *recorder, const struct site_scale 
                                     .site = site};
         ledger_cell(ledger, code, place, 0)[CELL_COUNT] += missing;
         recording_charge_unseen(recorder, place, times(missing, average));
-        guessed += (double)missing * average / PROFILE_CYCLE;
+        summary->guessed_cycles += (double)missing * average / PROFILE_CYCLE;
+        summary->guessed_sites++;
     }
-    return guessed;
 }
 
 /* Totals */
@@ -190,8 +189,8 @@ struct census_summary recorder_scale_to_census(struct recorder *recorder) {
                          census->kernel_cycles - census->shown_kernel_cycles);
     g_autofree struct site_scale *scales = find_scales(recorder);
     scale_ledger(recorder, scales);
-    struct census_summary summary = {.kernel_cycles = (double)census->kernel_cycles,
-                                     .guessed_cycles = guess_the_rest(recorder, scales)};
+    struct census_summary summary = {.kernel_cycles = (double)census->kernel_cycles};
+    guess_the_rest(recorder, scales, &summary);
 
     struct profile_progress totals[SINK_MAX_CORES] = {0};
     total_lanes(recorder, totals);

@@ -13,7 +13,8 @@ def cycles(module_teasim, guest):
 
 
 def exactly(value):
-    return pytest.approx(value, abs=0.02)
+    """A loop's start and end cancel only to within a few cycles."""
+    return pytest.approx(value, abs=0.02, rel=0.005)
 
 
 @pytest.mark.parametrize("offset", [0, 34, 54, 56, 62, 4086, 4088, 4094])
