@@ -13,8 +13,7 @@ def cycles(module_teasim, guest):
 
 
 def exactly(value):
-    """A loop's start and end cancel only to within a few cycles."""
-    return pytest.approx(value, abs=0.02, rel=0.005)
+    return pytest.approx(value, abs=0.02)
 
 
 @pytest.mark.parametrize("offset", [0, 34, 54, 56, 62, 4086, 4088, 4094])
@@ -33,7 +32,8 @@ def test_three_branches_resolve_in_a_cycle(cycles):
 
 
 def test_a_block_takes_a_cycle_from_the_fast_btb_and_two_from_the_large(cycles):
-    assert cycles["few_jumps"] == exactly(16)
+    # This loop's start and end cancel only to within a few cycles, by where it is linked.
+    assert cycles["few_jumps"] == pytest.approx(16, abs=0.05)
     assert cycles["many_jumps"] == exactly(2 * 256)
 
 
