@@ -280,5 +280,6 @@ struct emulator_stop emulator_run(struct emulator *emulator, struct hart_state *
     hart->pc &= ~UINT64_C(1);
     while (run.budget > 0 && advance(&run)) continue;
     block_cache_report(&emulator->blocks);
+    if (run.execution.observer->end) run.execution.observer->end(run.execution.observer->context);
     return run.stop;
 }

@@ -63,6 +63,8 @@ struct emulator_observer {
     /* By the end of the run, in any order and in several parts: how often an instruction
      * completed. A system call counts as completed. */
     void (*count)(void *context, uint64_t pc, uint32_t bits, uint64_t times);
+    /* The last call of a run. */
+    void (*end)(void *context);
 };
 
 /* Tells of the lines of some bytes of code. */

@@ -1,6 +1,5 @@
 #include "sim/machine/computer.h"
 
-#include "sim/machine/relay.h"
 #include "sim/machine/service.h"
 
 /* Building */
@@ -201,7 +200,7 @@ void computer_detach(struct computer *computer) {
     computer->options.listener = computer->monitors.listener = (struct machine_listener){0};
     computer->options.wave_from = computer->options.wave_to = 0;
     computer->hardware.clock.crew = NULL;
-    if (computer->hardware.clock.relay) relay_detach(computer->hardware.clock.relay);
+    computer->options.settings.threads = false;
 }
 
 void computer_hold(struct computer *computer, bool held) {

@@ -72,6 +72,10 @@ void hardware_clear(struct hardware *hardware) {
     memory_destroy(hardware->memory);
 }
 
+bool hardware_may_use_thread(const struct hardware *hardware) {
+    return hardware->options->settings.threads && processors_usable() > 1;
+}
+
 bool hardware_build_cores(struct hardware *hardware, struct error *error) {
     const struct machine_options *options = hardware->options;
     struct clock *clock = &hardware->clock;
@@ -90,7 +94,7 @@ bool hardware_build_cores(struct hardware *hardware, struct error *error) {
     }
     if (options->settings.threads) clock->crew = crew_create(clock->cpu_count);
     if (clock->cpu_count == 1 && !options->backing)
-        clock->relay = relay_create(options->settings.threads && processors_usable() > 1);
+        clock->relay = relay_create(hardware_may_use_thread(hardware));
     return true;
 }
 

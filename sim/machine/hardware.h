@@ -22,6 +22,9 @@ bool hardware_init(struct hardware *hardware, const struct machine_options *opti
                    unsigned cpu_count, struct error *error);
 void hardware_clear(struct hardware *hardware);
 
+/* Whether a second host thread is allowed, and has a processor to run on. */
+bool hardware_may_use_thread(const struct hardware *hardware);
+
 /* Gives each CPU its core. It comes last, since it is slow and may start a file of waves. */
 bool hardware_build_cores(struct hardware *hardware, struct error *error);
 

@@ -136,5 +136,5 @@ void host_memory_end_bypass(struct host_memory *host) {
 }
 
 void host_memory_take_line(struct host_memory *host, uint64_t address) {
-    before_write(host, address, 1);
+    if (uncore_may_be_in_l1(host->hardware->uncore, address)) before_write(host, address, 1);
 }

@@ -10,7 +10,6 @@
 
 struct relay;
 
-/* The thread starts with the first whole batch. */
 struct relay *relay_create(bool may_use_thread);
 void relay_destroy(struct relay *relay); /* accepts NULL */
 
@@ -20,8 +19,5 @@ uint64_t relay_horizon(struct relay *relay, struct sink *sink);
 
 /* Returns once the sink has had every record. Any other use of the sink must wait for this. */
 void relay_flush(struct relay *relay);
-
-/* In a process that was forked after a flush, and so lacks the thread. It starts no other. */
-void relay_detach(struct relay *relay);
 
 #endif

@@ -1,11 +1,12 @@
 #include "sim/plan/fast_forward.h"
 
 #include "sim/machine/host_port.h"
+#include "sim/plan/backlog.h"
 #include "sim/plan/rewind.h"
 #include "sim/plan/warming.h"
 #include "sim/uncore/contention.h"
 
-enum { MOST_AT_ONCE = 1 << 20 }; /* instructions, so that limits and signals are noticed */
+enum { MOST_AT_ONCE = 1 << 22 }; /* instructions, so that limits and signals are noticed */
 enum { NOTED_LINES = 1 << 16 };  /* of code; further ones share their flags */
 
 _Static_assert((int)FILTER_LINE_BYTES == CORE_LINE_BYTES,
@@ -19,6 +20,7 @@ struct fast_forward {
     struct hardware *hardware;
     struct process *process; /* the main program */
     struct emulation *emulation;
+    struct backlog *backlog;
     struct roi *roi;                             /* while there is a region of interest to find */
     struct rewind *rewind;                       /* likewise */
     struct line_filter code_filter, data_filter; /* they keep from the LLC what the L1s would */
@@ -73,21 +75,30 @@ static struct sink_thread thread_of(const struct fast_forward *forward) {
 
 static void observe_jump(void *context, const struct hart_state *hart, uint64_t pc, uint32_t bits) {
     const struct fast_forward *forward = context;
+    backlog_add_jump(forward->backlog, hart, pc, bits);
+}
+
+static void observe_jump_for_rewind(void *context, const struct hart_state *hart, uint64_t pc,
+                                    uint32_t bits) {
+    const struct fast_forward *forward = context;
     const struct sink_jump jump = emulation_jump(hart, pc, bits);
-    if (forward->rewind)
-        rewind_note_jump(forward->rewind, &jump);
-    else
-        sink_of(forward)->emulated_jump(sink_of(forward), thread_of(forward), &jump);
+    rewind_note_jump(forward->rewind, &jump);
 }
 
 static uint32_t function_at(void *context, uint64_t pc) {
     const struct fast_forward *forward = context;
+    backlog_flush(forward->backlog);
     return sink_of(forward)->function_at(sink_of(forward), thread_of(forward), pc);
 }
 
 static void observe_count(void *context, uint64_t pc, uint32_t bits, uint64_t times) {
     const struct fast_forward *forward = context;
-    sink_of(forward)->emulated_count(sink_of(forward), thread_of(forward), pc, bits, times);
+    backlog_add_count(forward->backlog, pc, bits, times);
+}
+
+static void observe_end(void *context) {
+    const struct fast_forward *forward = context;
+    backlog_flush(forward->backlog);
 }
 
 static void observe_instruction(void *context, const struct hart_state *hart G_GNUC_UNUSED,
@@ -105,10 +116,11 @@ static void set_observer(struct fast_forward *forward) {
     const struct emulator_observer observer = {
         .context = forward,
         .access = observe_access,
-        .jump = observe_jump,
+        .jump = forward->rewind ? observe_jump_for_rewind : observe_jump,
         .instruction = forward->attention == SCOUT_FAR ? NULL : observe_instruction,
         .function_at = sink_of(forward)->function_at ? function_at : NULL,
         .count = forward->counts ? observe_count : NULL,
+        .end = observe_end,
         .known = {[ACCESS_FETCH] = &forward->code_filter,
                   [ACCESS_LOAD] = &forward->data_filter,
                   [ACCESS_STORE] = forward->rewind ? NULL : &forward->data_filter},
@@ -122,6 +134,7 @@ struct fast_forward *fast_forward_create(struct computer *computer) {
     forward->process = &computer->processes[0];
     forward->emulation = emulation_create(computer->hardware.memory, forward->process->options.cpus,
                                           isa_of_preset(computer->options.model->preset));
+    forward->backlog = backlog_create(forward->hardware, forward->emulation);
     forward->emulation->before_call = computer->options.listener.before_call;
     forward->emulation->context = computer->options.listener.context;
     for (unsigned i = 0; i < forward->process->options.cpus; i++)
@@ -136,6 +149,7 @@ void fast_forward_destroy(struct fast_forward *forward) {
     rewind_destroy(forward->rewind);
     for (unsigned i = 0; i < GUEST_MAX_CPUS; i++) g_free(forward->warmings[i]);
     emulation_destroy(forward->emulation);
+    backlog_destroy(forward->backlog);
     g_free(forward);
 }
 

@@ -394,6 +394,12 @@ bool uncore_take_exclusive_page(struct uncore *uncore, uint64_t *address) {
     return directory_take_exclusive_page(&uncore->directory, address);
 }
 
+bool uncore_may_be_in_l1(struct uncore *uncore, uint64_t address) {
+    if (address >= MEMORY_END) return false;
+    const struct directory_line line = directory_find(&uncore->directory, address);
+    return *line.holders || line.page->fetchers;
+}
+
 unsigned uncore_take_fetchers(struct uncore *uncore, uint64_t address) {
     if (address >= MEMORY_END) return 0;
     struct directory_page *page = directory_find(&uncore->directory, address).page;

@@ -75,6 +75,9 @@ void uncore_end_recall(struct uncore *uncore);
  * false. Then the L1Ds are clean, if nothing was delivered meanwhile. */
 bool uncore_take_exclusive_page(struct uncore *uncore, uint64_t *address);
 
+/* Whether an L1D may hold the line around an address, or an L1I some of its page. */
+bool uncore_may_be_in_l1(struct uncore *uncore, uint64_t address);
+
 /* The set of cores that have fetched code from a page since the last call for it. */
 unsigned uncore_take_fetchers(struct uncore *uncore, uint64_t address);
 

@@ -11,7 +11,7 @@ enum { MAX_SEARCHED_FRAMES = 256 };
 /* Returns the footprint of the block at the released address, or NULL. */
 static struct footprint *release(struct blocks *blocks, const struct allocator_request *request) {
     if (request->released == 0) return NULL;
-    const struct block *block = blocks_find(blocks, request->released);
+    struct block *block = blocks_find(blocks, request->released);
     struct footprint *footprint = block ? block->footprint : NULL;
     if (request->released_size > 0)
         blocks_remove(blocks, request->released, request->released + request->released_size);

@@ -25,9 +25,9 @@ void blocks_destroy(struct blocks *blocks);
  * that it has made. */
 void blocks_add(struct blocks *blocks, struct block block);
 void blocks_remove(struct blocks *blocks, uint64_t start, uint64_t end);
-void blocks_drop(struct blocks *blocks, const struct block *block); /* one that has been found */
+void blocks_drop(struct blocks *blocks, struct block *block); /* one that has been found */
 
 /* The block that holds an address, or NULL. It is valid until the next change. */
-const struct block *blocks_find(const struct blocks *blocks, uint64_t address);
+struct block *blocks_find(const struct blocks *blocks, uint64_t address);
 
 #endif

@@ -52,7 +52,7 @@ static uint32_t fold_recursion(const struct call_tree *tree, uint32_t path, uint
     return folded;
 }
 
-static uint32_t extend(struct call_tree *tree, uint32_t path, uint32_t site, uint32_t function) {
+static G_GNUC_NO_INLINE uint32_t extend(struct call_tree *tree, uint32_t path, uint32_t site, uint32_t function) {
     const uint32_t parent = fold_recursion(tree, path, function);
     const bool full =
         parent != PROFILE_NONE && call_tree_node(tree, parent)->depth >= PROFILE_MAX_PATH_DEPTH - 1;
@@ -61,7 +61,8 @@ static uint32_t extend(struct call_tree *tree, uint32_t path, uint32_t site, uin
 
 uint32_t call_tree_call(struct call_tree *tree, uint32_t path, uint32_t site, uint32_t function) {
     const uint32_t known = tree->calls.count;
-    const uint32_t entry = tally_intern(&tree->calls, (struct tally_key){path, site});
+    uint32_t *hint = &tree->call_hints[(site + 37 * path) % CALL_TREE_HINTS];
+    const uint32_t entry = tally_intern_again(&tree->calls, (struct tally_key){path, site}, hint);
     if (entry == known) *tally_values(&tree->calls, entry) = extend(tree, path, site, function);
     return (uint32_t)*tally_values(&tree->calls, entry);
 }

@@ -16,7 +16,7 @@ const struct ledger_table LEDGER_TABLES[] = {
     {0},
 };
 
-_Static_assert(G_N_ELEMENTS(LEDGER_TABLES) - 1 == sizeof(struct ledger) / sizeof(struct tally),
+_Static_assert(G_N_ELEMENTS(LEDGER_TABLES) - 1 == offsetof(struct ledger, call_hints) / sizeof(struct tally),
                "every tally is listed");
 
 struct ledger ledger_new(void) {
@@ -45,7 +45,9 @@ uint64_t *ledger_data(struct ledger *ledger, struct place place, unsigned signat
 }
 
 void ledger_count_call(struct ledger *ledger, struct place place) {
-    ++*tally_at(&ledger->calls, ledger_key(place, 0, 0));
+    uint32_t *hint = &ledger->call_hints[place.path % CALL_TREE_HINTS];
+    ++*tally_values(&ledger->calls,
+                    tally_intern_again(&ledger->calls, ledger_key(place, 0, 0), hint));
 }
 
 static bool costs_more(struct tally_key *key, const uint64_t *values, const void *floor) {

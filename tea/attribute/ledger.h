@@ -28,6 +28,7 @@ struct ledger {
     struct tally slots;       /* by ledger_key(), with no path */
     struct tally dependences; /* by ledger_key(), with the producer's site for the path */
     struct tally vectors;     /* by ledger_key(), with vl and vtype for the path */
+    uint32_t call_hints[CALL_TREE_HINTS]; /* entries of `calls`, by path */
 };
 
 /* What a tally's keys hold. The first four are ledger_key()s, with this in the place of the path.

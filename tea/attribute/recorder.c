@@ -64,11 +64,9 @@ static void free_process(void *pointer) {
     g_free(process);
 }
 
-static struct recorded_thread *thread_of(struct sink *sink, struct sink_thread name) {
-    struct recorder *recorder = recorder_of(sink);
-    struct recorded_thread *thread = recorder->last_thread;
-    if (thread && thread_key(thread->name) == thread_key(name)) return thread;
-    thread = g_hash_table_lookup(recorder->threads, thread_key(name));
+static G_GNUC_NO_INLINE struct recorded_thread *look_up_thread(struct recorder *recorder,
+                                                               struct sink_thread name) {
+    struct recorded_thread *thread = g_hash_table_lookup(recorder->threads, thread_key(name));
     if (!thread) {
         thread = g_new0(struct recorded_thread, 1);
         thread->name = name;
@@ -81,6 +79,12 @@ static struct recorded_thread *thread_of(struct sink *sink, struct sink_thread n
         g_hash_table_insert(recorder->threads, thread_key(name), thread);
     }
     return recorder->last_thread = thread;
+}
+
+static inline struct recorded_thread *thread_of(struct sink *sink, struct sink_thread name) {
+    struct recorded_thread *last = recorder_of(sink)->last_thread;
+    const bool is_last = last && last->name.id == name.id && last->name.process == name.process;
+    return is_last ? last : look_up_thread(recorder_of(sink), name);
 }
 
 static void free_thread(void *pointer) {
