@@ -171,7 +171,8 @@ struct sink {
                             uint64_t cycles);
 
     /* record() reads counters only at the horizon. The records before that may then come late, and
-     * from another host thread, though before any other call. So may the emulator's jumps and counts. */
+     * from another host thread, though before any other call. So may the emulator's jumps and
+     * counts. */
     bool may_lag;
 };
 

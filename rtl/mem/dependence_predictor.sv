@@ -26,7 +26,7 @@ module dependence_predictor
   typedef logic [2**ColumnW-1:0] marks_t;
 
   logic [Rows-1:0] valid_q;
-  logic [14:0] groups_q;
+  forgiveness_t groups_q;
 
   logic [NumLoadPorts-1:0] reads, read_q;
   row_t [NumLoadPorts-1:0] rows;
@@ -88,7 +88,7 @@ module dependence_predictor
     read_q <= reads;
     if (violated_i) valid_q[violator_row] <= 1'b1;
     if (dispatches_load_i) begin
-      groups_q <= groups_q + 15'd1;
+      groups_q <= groups_q + 1'b1;
       if (&groups_q) valid_q <= '0;
     end
     if (!rst_ni) begin

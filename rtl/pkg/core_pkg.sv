@@ -220,6 +220,7 @@ package core_pkg;
   } decoded_t;
 
   typedef logic [$clog2(DependenceEntries)-1:0] pc_hash_t;
+  typedef logic [14:0] forgiveness_t;  // Counts towards clearing the dependence predictor.
   typedef struct packed {
     pc_hash_t pc_hash;
     place_t   place;

@@ -24,5 +24,6 @@ rtl/probe/backdoor/tlb_backdoor.sv
 rtl/probe/backdoor/tage_backdoor.sv
 rtl/probe/backdoor/translations_backdoor.sv
 rtl/probe/backdoor/warm_memory.sv
+rtl/probe/backdoor/warm_order.sv
 rtl/probe/backdoor/warm_predictor.sv
 rtl/probe/backdoor/warm_strides.sv

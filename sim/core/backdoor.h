@@ -72,6 +72,8 @@ struct core_lesson {
         /* At `other`, of the virtual `address`. `next` is 0 if the L1D would hold the line without
          * a prefetch, and otherwise counts the instructions so far. */
         LESSON_LOAD,
+        LESSON_LOAD_CYCLES, /* `next` more of them have dispatched a load */
+        LESSON_VIOLATION,   /* of memory order, by the load at `address` */
     } kind;
     uint64_t address, other, next;
 };

@@ -3,6 +3,7 @@
 #include "base/isa/instruction.h"
 #include "sim/core/backdoor.h"
 #include "sim/cure/lines.h"
+#include "sim/plan/reordering.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ struct warming {
     struct recency code_lines, data_pages, code_pages; /* virtual */
     struct load loads[KEPT_LOADS];                     /* a ring */
     uint64_t load_count;
+    struct reordering reordering;
 };
 
 /* What the core asks */
@@ -82,6 +84,10 @@ struct warming *warming_create(struct hardware *hardware, struct cpu *cpu,
     warming->hardware = hardware;
     warming->cpu = cpu;
     warming->hart = hart;
+    const struct core_sizes sizes = settings_core_sizes(&hardware->options->settings);
+    warming->reordering =
+        (struct reordering){sizes.width, MIN(sizes.rob, REORDERING_MOST_ROB),
+                            .load_latency = hardware->options->model->load_latency};
     return warming;
 }
 
@@ -98,9 +104,19 @@ static void note(struct warming *warming, struct recency *recency, uint64_t addr
         (struct use){++warming->time, number * granule};
 }
 
+static void teach_load_cycles(struct warming *warming) {
+    teach(warming,
+          (struct core_lesson){LESSON_LOAD_CYCLES, .next = warming->reordering.load_cycles});
+    warming->reordering.load_cycles = 0;
+}
+
 void warming_follow(struct warming *warming, const struct executed *executed, bool missed) {
     if (executed->trapped) return;
     warming->followed++;
+    if (reordering_follow(&warming->reordering, executed, missed)) {
+        teach_load_cycles(warming);
+        teach(warming, (struct core_lesson){LESSON_VIOLATION, .address = executed->pc});
+    }
     const uint64_t pc = executed->pc, after = pc + executed->instruction->length;
     if (pc != warming->next_pc) warming->run_start = pc;
     if (pc / CORE_LINE_BYTES != warming->code_line) {
@@ -186,4 +202,5 @@ void warming_fill(struct warming *warming) {
     fill(warming, &warming->data_pages, LESSON_DATA_PAGE, pages);
     fill(warming, &warming->code_pages, LESSON_CODE_PAGE, pages);
     replay_loads(warming);
+    teach_load_cycles(warming);
 }

@@ -52,7 +52,8 @@ static uint32_t fold_recursion(const struct call_tree *tree, uint32_t path, uint
     return folded;
 }
 
-static G_GNUC_NO_INLINE uint32_t extend(struct call_tree *tree, uint32_t path, uint32_t site, uint32_t function) {
+static G_GNUC_NO_INLINE uint32_t extend(struct call_tree *tree, uint32_t path, uint32_t site,
+                                        uint32_t function) {
     const uint32_t parent = fold_recursion(tree, path, function);
     const bool full =
         parent != PROFILE_NONE && call_tree_node(tree, parent)->depth >= PROFILE_MAX_PATH_DEPTH - 1;

@@ -15,10 +15,10 @@ enum { CALL_TREE_HINTS = 1024 };
 
 struct call_tree {
     GArray *nodes;
-    struct tally numbers; /* of nodes, by parent and site */
-    struct tally calls;   /* the results of call_tree_call() */
+    struct tally numbers;                 /* of nodes, by parent and site */
+    struct tally calls;                   /* the results of call_tree_call() */
     uint32_t call_hints[CALL_TREE_HINTS]; /* entries of that, by a hash of their keys */
-    bool truncated;       /* some path ends in SITE_TRUNCATED */
+    bool truncated;                       /* some path ends in SITE_TRUNCATED */
 };
 
 struct call_tree call_tree_new(void);

@@ -16,7 +16,8 @@ const struct ledger_table LEDGER_TABLES[] = {
     {0},
 };
 
-_Static_assert(G_N_ELEMENTS(LEDGER_TABLES) - 1 == offsetof(struct ledger, call_hints) / sizeof(struct tally),
+_Static_assert(G_N_ELEMENTS(LEDGER_TABLES) - 1 ==
+                   offsetof(struct ledger, call_hints) / sizeof(struct tally),
                "every tally is listed");
 
 struct ledger ledger_new(void) {

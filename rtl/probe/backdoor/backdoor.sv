@@ -23,6 +23,7 @@ module backdoor
   warm_predictor predictions ();
   warm_memory memories ();
   warm_strides streams ();
+  warm_order dependences ();
 
   task automatic note_dispatch(cures_t wanted);
     for (count_t count = '0; count != core.dispatched; count++) begin
@@ -97,6 +98,8 @@ module backdoor
       LessonDataLine: memories.use_data_line(mem_pkg::line_t'(address >> 6));
       LessonCodeLine: memories.use_code_line(mem_pkg::line_t'(other >> 6), address);
       LessonLoad: streams.see(pc_hash_t'(other >> 1), mem_pkg::vaddr_t'(address), next);
+      LessonLoadCycles: dependences.pass(next);
+      LessonViolation: dependences.mark(pc_hash_t'(address >> 1));
       default: memories.use_page(address[38:12], lesson_e'(kind) == LessonCodePage);
     endcase
   endtask

@@ -28,7 +28,9 @@ package backdoor_pkg;
     LessonCodeLine,
     LessonDataPage,
     LessonCodePage,
-    LessonLoad
+    LessonLoad,
+    LessonLoadCycles,
+    LessonViolation
   } lesson_e;
 
   typedef longint unsigned u64_t;
