@@ -1,6 +1,7 @@
 #include "profiler/harvest.h"
 
 #include "sim/core/core.h"
+#include "sim/uncore/dram.h"
 #include "tea/attribute/portions.h"
 #include "tea/format/text.h"
 
@@ -71,9 +72,29 @@ static double audited_bias(const struct harvest *harvest) {
     return fmax(fabs(harvest->excess) - sqrt(fmax(scatter, 0)), 0) / harvest->pair_cycles;
 }
 
-static double writing_cycles(const struct hierarchy_settings *memory, double lines) {
-    const double seconds = lines * CORE_LINE_BYTES / (double)memory->dram_bandwidth;
-    return memory->llc_clean_early ? seconds * (double)memory->frequency : 0;
+/* In cycles. `margin` includes `bias`; `unmeasured` are those that no worker stands for. */
+struct doubt {
+    double bias, margin, unmeasured;
+};
+
+static struct doubt doubt_of_segments(const struct harvest *harvest, double on_cores,
+                                      double unmeasured) {
+    const double unseen = UNSEEN_SEAM_BIAS * on_cores + UNSEEN_SEAM_CYCLES * harvest->count;
+    return (struct doubt){harvest->excess_sizes, harvest->excess_sizes + unseen, unmeasured};
+}
+
+static struct doubt doubt_of_windows(const struct harvest *harvest,
+                                     const struct census_summary *census, double on_cores,
+                                     double unmeasured) {
+    const struct hierarchy_settings *memory = &harvest->spacing->settings->hierarchy;
+    const double writing =
+        memory->llc_clean_early ? census->dram_writes * dram_line_cycles(memory) : 0;
+    const double bias =
+        (audited_bias(harvest) + SPACING_UNSEEN_BIAS) * on_cores + UNSEEN_WRITING_BIAS * writing;
+    const double chance = spacing_margin(harvest->spacing);
+    const double cold = census->guessed_sites / LINE_INSTRUCTIONS * (double)memory->dram_latency;
+    return (struct doubt){bias, bias + (isnan(chance) ? unmeasured : chance) + cold,
+                          unmeasured * (double)harvest->dropped / (double)MAX(harvest->count, 1)};
 }
 
 void harvest_estimate(const struct harvest *harvest, uint64_t prologue, struct profile_run *run) {
@@ -81,24 +102,17 @@ void harvest_estimate(const struct harvest *harvest, uint64_t prologue, struct p
     const double whole = (double)run->represented_instructions;
     const double measured = fmin((double)prologue + harvest->instructions, whole);
     const double on_cores = census.cycles - census.kernel_cycles;
-    double bias = harvest->excess_sizes;
-    double margin = bias + UNSEEN_SEAM_BIAS * on_cores + UNSEEN_SEAM_CYCLES * harvest->count;
-    double unmeasured = on_cores * (1 - measured / whole);
-    if (harvest->spacing) {
-        const double chance = spacing_margin(harvest->spacing);
-        const struct hierarchy_settings *memory = &harvest->spacing->settings->hierarchy;
-        bias = (audited_bias(harvest) + SPACING_UNSEEN_BIAS) * on_cores +
-               UNSEEN_WRITING_BIAS * writing_cycles(memory, census.dram_writes);
-        margin = bias + (isnan(chance) ? unmeasured : chance) +
-                 census.guessed_sites / LINE_INSTRUCTIONS * (double)memory->dram_latency;
-        unmeasured *= (double)harvest->dropped / (double)MAX(harvest->count, 1);
-    }
+    const double unmeasured = on_cores * (1 - measured / whole);
+    const struct doubt doubt = harvest->spacing
+                                   ? doubt_of_windows(harvest, &census, on_cores, unmeasured)
+                                   : doubt_of_segments(harvest, on_cores, unmeasured);
     run->estimate = (struct profile_estimate){
         .method = harvest->spacing ? ESTIMATE_WINDOWS : ESTIMATE_SEGMENTS,
         .stretches = harvest->count - harvest->dropped,
         .measured_instructions = (uint64_t)measured,
-        .margin_cycles = (uint64_t)ceil(margin + fmax(census.guessed_cycles, unmeasured)),
-        .bias_cycles = (uint64_t)ceil(bias),
+        .margin_cycles =
+            (uint64_t)ceil(doubt.margin + fmax(census.guessed_cycles, doubt.unmeasured)),
+        .bias_cycles = (uint64_t)ceil(doubt.bias),
     };
 }
 

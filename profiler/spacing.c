@@ -17,7 +17,7 @@ enum {
 };
 
 /* More windows than the variance so far calls for, since that is itself an estimate. */
-static const double CAUTION = 2;
+static const double CAUTION = 1.5;
 
 struct spacing spacing_new(const struct settings *settings, uint64_t origin,
                            uint64_t first_period) {

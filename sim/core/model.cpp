@@ -25,6 +25,8 @@ constexpr unsigned reset_cycles = 4;
 constexpr unsigned line_shift = 6;
 constexpr unsigned vector_words = 32 * Preset::VectorLength / 64;
 constexpr uint64_t interrupt_bit = uint64_t{1} << 63;
+// Verilator 5.032 aborts on the waves of a flattened model that has no name.
+constexpr bool needs_name = MODEL_WAVES && VERILATOR_VERSION_INTEGER > 5006000;
 static_assert(Preset::Width <= TRACE_MAX_WIDTH, "a trace record must hold a commit group");
 
 constexpr unsigned size_or(unsigned size, unsigned own) {
@@ -329,8 +331,7 @@ class Model final : public core {
     }
 
     Context context;
-    // Verilator 5.032 aborts on the waves of a flattened model that has no name.
-    Top top{&context, MODEL_WAVES &&VERILATOR_VERSION_INTEGER > 5006000 ? "TOP" : ""};
+    Top top{&context, needs_name ? "TOP" : ""};
 #if MODEL_WAVES
     Waves waves;
 #endif

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum {
-    BATCHES = 4,
+    BATCHES = 16,
+    ALARM_BATCHES = 4,     /* between two calls for the helper, which take microseconds each */
     STACK_BYTES = 8 << 20, /* as a program's first thread, since a sink reads debug information */
 };
 
@@ -31,8 +32,7 @@ struct conveyor {
 struct conveyor *conveyor_create(size_t batch_bytes, batch_player *play, bool may_use_thread) {
     struct conveyor *conveyor = g_aligned_alloc0(1, sizeof *conveyor, _Alignof(struct conveyor));
     conveyor->play = play;
-    for (unsigned i = 0; i < BATCHES; i++)
-        conveyor->batches[i] = g_aligned_alloc0(1, batch_bytes, HOST_LINE_BYTES);
+    for (unsigned i = 0; i < BATCHES; i++) conveyor->batches[i] = g_malloc0(batch_bytes);
     conveyor->helper = may_use_thread ? HELPER_WANTED : HELPER_NONE;
     conveyor->owner = getpid();
     pthread_mutex_init(&conveyor->playing, NULL);
@@ -49,7 +49,7 @@ void conveyor_destroy(struct conveyor *conveyor) {
     }
     sem_destroy(&conveyor->alarm);
     pthread_mutex_destroy(&conveyor->playing);
-    for (unsigned i = 0; i < BATCHES; i++) g_aligned_free(conveyor->batches[i]);
+    for (unsigned i = 0; i < BATCHES; i++) g_free(conveyor->batches[i]);
     g_aligned_free(conveyor);
 }
 
@@ -93,7 +93,6 @@ void conveyor_pass_on(struct conveyor *conveyor) {
         conveyor_flush(conveyor);
         return;
     }
-    conveyor->filled++;
-    sem_post(&conveyor->alarm);
+    if (++conveyor->filled % ALARM_BATCHES == 0) sem_post(&conveyor->alarm);
     play_down_to(conveyor, BATCHES - 1);
 }

@@ -2,7 +2,7 @@
 
 #include "sim/machine/conveyor.h"
 
-enum { BATCH_ITEMS = 4096 }; /* of each kind */
+enum { BATCH_ITEMS = 1024 }; /* of each kind */
 
 struct count {
     uint64_t pc, times;

@@ -5,15 +5,18 @@
 #include <glib.h>
 #include <string.h>
 
+double dram_line_cycles(const struct hierarchy_settings *settings) {
+    return CORE_LINE_BYTES / ((double)settings->dram_bandwidth / (double)settings->frequency);
+}
+
 void dram_init(struct dram *dram, const struct hierarchy_settings *settings) {
-    const double bytes_per_cycle = (double)settings->dram_bandwidth / (double)settings->frequency;
     const uint64_t beyond_llc = settings->dram_latency - settings->llc_latency;
     *dram = (struct dram){.bank_count = settings->dram_banks,
                           .bank_cycles = settings->dram_bank_cycles,
                           .row_lines = settings->dram_row_size / CORE_LINE_BYTES,
                           .latency = hierarchy_own_cycles(settings, settings->dram_latency),
                           .open_cycles = MIN(settings->dram_row_cycles, beyond_llc / 2),
-                          .line_cycles = CORE_LINE_BYTES / bytes_per_cycle};
+                          .line_cycles = dram_line_cycles(settings)};
 }
 
 /* Neighbouring rows take the banks in turn, from one that the upper bits choose, so that no stride

@@ -37,6 +37,7 @@ struct dram_outcome {
     bool opened_row;
 };
 
+double dram_line_cycles(const struct hierarchy_settings *settings); /* as in `struct dram` */
 void dram_init(struct dram *dram, const struct hierarchy_settings *settings);
 
 /* Books a read or a write that arrives at `now`. */

@@ -17,17 +17,15 @@ struct costs {
 
 /* Rounds a series so that its running sum stays within a half of the true one. Starts as zeros. */
 struct rounding {
-    double exact;
-    uint64_t given;
+    double owed; /* from -0.5 up to 0.5 */
 };
 
 static inline uint64_t rounding_take(struct rounding *rounding, double value) {
-    /* Added to a total near a half, a whole number could gain one. */
-    if (value == floor(value) && value < 0x1p53) return (uint64_t)value;
-    uint64_t before = rounding->given;
-    rounding->exact += value;
-    rounding->given = (uint64_t)round(fmin(rounding->exact, 0x1p62));
-    return rounding->given - before;
+    const double whole = floor(value);
+    rounding->owed += value - whole;
+    const bool rounds_up = rounding->owed >= 0.5;
+    rounding->owed -= rounds_up;
+    return (uint64_t)fmin(whole, 0x1p62) + rounds_up;
 }
 
 /* Gives each row of a sampler that is in the scope, unless all of its costs round to 0. A row's

@@ -71,20 +71,26 @@ static void a_wait_for_the_queue_is_blamed_on_the_stores_that_held_it(void **sta
 
 static void blocks_agree_with_a_map_of_every_byte(void **state) {
     (void)state;
-    enum { BYTES = 200, SITES = 3 };
+    enum { BYTES = 200, GRAIN = 5, SITES = 3 };
     struct footprint footprints[SITES] = {0};
     const struct footprint *owners[BYTES] = {0};
     struct blocks *blocks = blocks_create();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (unsigned step = 0; step < 2000; step++) {
-        const int start = g_rand_int_range(random, 0, BYTES);
-        const int end = g_rand_int_range(random, start, MIN(start + 40, BYTES) + 1);
-        const int site = g_rand_int_range(random, 0, SITES + 1);
+        int start = g_rand_int_range(random, 0, BYTES) / GRAIN * GRAIN;
+        int end = g_rand_int_range(random, start, MIN(start + 40, BYTES) + 1);
+        const int site = g_rand_int_range(random, 0, 2 * SITES);
         struct footprint *owner = site < SITES ? &footprints[site] : NULL;
-        if (owner)
+        struct block *found = blocks_find(blocks, start);
+        if (owner) {
             blocks_add(blocks, (struct block){start, end, owner});
-        else
+        } else if (found && site > SITES) {
+            start = (int)found->start;
+            end = (int)found->end;
+            blocks_drop(blocks, found);
+        } else {
             blocks_remove(blocks, start, end);
+        }
         for (int byte = start; byte < end; byte++) owners[byte] = owner;
 
         uint64_t live[SITES] = {0};
@@ -98,11 +104,27 @@ static void blocks_agree_with_a_map_of_every_byte(void **state) {
     blocks_destroy(blocks);
 }
 
+static void blocks_outlast_any_number_of_others_that_are_dropped(void **state) {
+    (void)state;
+    enum { BLOCKS = 200000, BYTES = 16, KEPT_EVERY = 1000 };
+    struct footprint footprint = {0};
+    struct blocks *blocks = blocks_create();
+    for (uint64_t i = 0; i < BLOCKS; i++) {
+        blocks_add(blocks, (struct block){i * BYTES, (i + 1) * BYTES, &footprint});
+        if (i % KEPT_EVERY != 0) blocks_drop(blocks, blocks_find(blocks, i * BYTES));
+    }
+    for (uint64_t i = 0; i < BLOCKS; i++)
+        assert_int_equal(blocks_find(blocks, i * BYTES + 1) != NULL, i % KEPT_EVERY == 0);
+    assert_int_equal(footprint.live, BLOCKS / KEPT_EVERY * BYTES);
+    blocks_destroy(blocks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_access_brings_its_share_to_its_datum),
         cmocka_unit_test(a_wait_for_the_queue_is_blamed_on_the_stores_that_held_it),
         cmocka_unit_test(blocks_agree_with_a_map_of_every_byte),
+        cmocka_unit_test(blocks_outlast_any_number_of_others_that_are_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -212,6 +212,15 @@ def test_batches_and_host_threads_change_no_row(teasim, name, size):
     assert rows() == rows("--set=sim.threads=off") == rows("--check")
 
 
+@pytest.mark.parametrize("options", [["--skip=4M", "--max-instructions=20k"],
+                                     ["--sampled", "--set=sample.period=500k"]])
+def test_following_the_emulators_calls_on_a_thread_changes_no_row(teasim, options):
+    threaded, alone = (teasim.profile(f"--set=sim.threads={threads}", *options, workload("words"))
+                       for threads in ("on", "off"))
+    assert (tables.contents(threaded, but=["settings", "run"]) ==
+            tables.contents(alone, but=["settings", "run"]))
+
+
 def test_the_streamlined_model_runs_as_verilators_own(teasim):
     """The build edits the cycle of `default` alone, since the others' are split."""
     edited, plain = (teasim.profile("--skip=1M", "--max-instructions=50k", "--period=1",

@@ -166,6 +166,13 @@ def test_the_emulator_teaches_the_predictor_code_that_the_core_had_only_strayed_
         tables.total(whole, "branch_misses"), rel=0.01)
 
 
+def test_windows_do_not_all_inherit_the_marks_that_the_first_period_left(teasim):
+    """Each of cipher's thousands of loads violates memory order now and then."""
+    whole, windows = (teasim.profile(*options, harness.workload("cipher"), 600)
+                      for options in ([], ["--sampled"]))
+    assert tables.total(windows, "cycles") == pytest.approx(tables.total(whole, "cycles"), rel=0.02)
+
+
 @pytest.mark.parametrize("victim, stop", [("worker", signal.SIGKILL), ("all", signal.SIGINT),
                                           ("teasim", signal.SIGKILL)])
 def test_a_stopped_run_leaves_no_process_behind(teasim, victim, stop):
