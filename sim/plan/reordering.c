@@ -6,7 +6,7 @@
 
 enum {
     MISS_CYCLES = 20,
-    CLOSE_CYCLES = 2, /* a store that leads by less is often passed, as it waits for a port */
+    CLOSE_CYCLES = 3, /* a store that leads by less is often passed, as it waits for a port */
 };
 
 /* Beyond the first. */
@@ -23,26 +23,40 @@ static uint64_t *enter(struct reordering *sketch) {
     return finish;
 }
 
-static struct sketched_store *store_at(struct reordering *sketch, uint64_t address) {
-    return &sketch->stores[address / sizeof(uint64_t) % REORDERING_STORES];
+static uint64_t *latest_store_near(struct reordering *sketch, uint64_t address) {
+    return &sketch->latest_stores[address / sizeof(uint64_t) % REORDERING_SLOTS];
 }
 
 static void follow_store(struct reordering *sketch, const struct executed *store) {
     uint64_t cycle = MAX(sketch->now, sketch->ready[store->instruction->rs1]);
-    while (sketch->store_cycles[cycle % REORDERING_STORES] == cycle) cycle++;
-    sketch->store_cycles[cycle % REORDERING_STORES] = cycle;
-    *store_at(sketch, store->address) =
+    while (sketch->store_cycles[cycle % REORDERING_SLOTS] == cycle) cycle++;
+    sketch->store_cycles[cycle % REORDERING_SLOTS] = cycle;
+    uint64_t *latest = latest_store_near(sketch, store->address);
+    sketch->stores[++sketch->store_count % REORDERING_STORES] =
         (struct sketched_store){store->address, store->address + store->store_size, cycle,
-                                MAX(cycle, sketch->ready[store->instruction->rs2])};
+                                MAX(cycle, sketch->ready[store->instruction->rs2]), *latest};
+    *latest = sketch->store_count;
+}
+
+/* The youngest recent store that a load reads from, or NULL. */
+static const struct sketched_store *find_source(struct reordering *sketch,
+                                                const struct executed *load) {
+    for (uint64_t number = *latest_store_near(sketch, load->address);
+         number != 0 && sketch->store_count - number < REORDERING_STORES;) {
+        const struct sketched_store *store = &sketch->stores[number % REORDERING_STORES];
+        if (load->address < store->end && store->start < load->address + load->load_size)
+            return store;
+        number = store->previous;
+    }
+    return NULL;
 }
 
 /* Puts `start` off until the load can have its value. */
 static bool follow_load(struct reordering *sketch, const struct executed *load, uint64_t *start) {
     sketch->load_cycles += sketch->latest_load != sketch->now;
     sketch->latest_load = sketch->now;
-    const struct sketched_store *store = store_at(sketch, load->address);
-    if (load->address >= store->end || load->address + load->load_size <= store->start)
-        return false;
+    const struct sketched_store *store = find_source(sketch, load);
+    if (!store) return false;
     const bool violates = *start < store->has_address + CLOSE_CYCLES;
     *start = MAX(*start, store->has_both);
     return violates;

@@ -7,7 +7,7 @@
 
 #include "sim/isa/observer.h"
 
-enum { REORDERING_MOST_ROB = 512, REORDERING_STORES = 256 };
+enum { REORDERING_MOST_ROB = 512, REORDERING_STORES = 32, REORDERING_SLOTS = 256 };
 
 /* Times are its own cycles. All but the first three start as 0. */
 struct reordering {
@@ -19,11 +19,14 @@ struct reordering {
     uint64_t ready[HART_REGISTERS];
     uint64_t finishes[REORDERING_MOST_ROB]; /* a ring */
     unsigned oldest;
-    uint64_t store_cycles[REORDERING_STORES]; /* in which one starts, direct-mapped */
+    uint64_t store_cycles[REORDERING_SLOTS];  /* in which one starts, direct-mapped */
+    uint64_t store_count;                     /* stores are numbered from 1 */
+    uint64_t latest_stores[REORDERING_SLOTS]; /* by a hash of the word */
     struct sketched_store {
         uint64_t start, end;
         uint64_t has_address, has_both;
-    } stores[REORDERING_STORES]; /* the latest to each word, likewise */
+        uint64_t previous;       /* with the same hash */
+    } stores[REORDERING_STORES]; /* a ring */
 };
 
 /* `missed` is whether its data was not in the L1D. Returns whether it violated memory order. */

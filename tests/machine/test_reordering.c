@@ -52,6 +52,15 @@ static void a_load_passes_a_store_until_that_has_its_address(void **state) {
     assert_false(load_violates(*state, WORD));
 }
 
+static void a_store_to_the_rest_of_the_word_hides_none(void **state) {
+    compute(*state, KIND_DIVIDE, POINTER, POINTER, 1);
+    store(*state, POINTER, REG_ZERO, WORD);
+    store(*state, REG_SP, REG_ZERO, WORD + 4);
+    compute(*state, KIND_ALU, REG_T0, REG_ZERO, 4 * WIDTH);
+    assert_false(load_violates(*state, WORD + 4));
+    assert_true(load_violates(*state, WORD));
+}
+
 static void late_data_is_no_violation(void **state) {
     compute(*state, KIND_DIVIDE, REG_A2, REG_A2, 1);
     store(*state, REG_SP, REG_A2, WORD);
@@ -62,7 +71,7 @@ static void late_data_is_no_violation(void **state) {
 static void a_load_beyond_the_rob_passes_nothing(void **state) {
     compute(*state, KIND_DIVIDE, POINTER, POINTER, 10);
     store(*state, POINTER, REG_ZERO, WORD);
-    compute(*state, KIND_ALU, REG_T0, REG_ZERO, ROB + 2 * WIDTH);
+    compute(*state, KIND_ALU, REG_T0, REG_ZERO, ROB + 4 * WIDTH);
     assert_false(load_violates(*state, WORD));
 }
 
@@ -78,6 +87,7 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(a_load_passes_a_store_until_that_has_its_address),
+        TEST(a_store_to_the_rest_of_the_word_hides_none),
         TEST(late_data_is_no_violation),
         TEST(a_load_beyond_the_rob_passes_nothing),
         TEST(loads_that_enter_together_count_as_one_cycle),
