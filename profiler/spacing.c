@@ -13,15 +13,18 @@ enum {
     SHORTEST_WINDOWS = 5, /* the shortest period; below it, sampling saves too little */
     STRIDES = 8,          /* in a period */
     SHORTEST_STRIDE = 2000,
-    FEWEST_WINDOWS = 8, /* from which a variance is believed */
+    FEWEST_WINDOWS = 8,     /* from which a variance is believed */
+    DOUBTFUL_WINDOWS = 100, /* up to which it may be half the true one */
 };
-
-/* More windows than the variance so far calls for, since that is itself an estimate. */
-static const double CAUTION = 1.5;
 
 struct spacing spacing_new(const struct settings *settings, uint64_t origin,
                            uint64_t first_period) {
     return (struct spacing){settings, origin, .next_period = first_period, .phase_start = origin};
+}
+
+/* More windows than the variance so far calls for, since that is itself an estimate. */
+static double caution(const struct spacing *spacing) {
+    return 1 + sqrt(DOUBTFUL_WINDOWS / fmax((double)spacing->windows, DOUBTFUL_WINDOWS));
 }
 
 /* Periods of one kth of the run so far weigh as 2k equal ones do. */
@@ -30,7 +33,7 @@ static double parts_for_margin(const struct spacing *spacing) {
     const double margin = (double)spacing->settings->sample_margin / SETTINGS_WHOLE_SHARE;
     const double deviation = fmax(margin - SPACING_UNSEEN_BIAS, margin / 2) / NORMAL_95;
     const double variation = spacing->squares * spacing->instructions / pow(spacing->cycles, 2);
-    const double parts = CAUTION * variation / pow(deviation, 2) / 2;
+    const double parts = caution(spacing) * variation / pow(deviation, 2) / 2;
     return CLAMP(parts, FEWEST_PARTS, MOST_PARTS);
 }
 
@@ -66,6 +69,10 @@ bool spacing_meet_new_code(struct spacing *spacing, uint64_t earliest) {
     if (settings->sample_margin == 0 || spacing->unseen < phase ||
         spacing->period <= 2 * MAX(phase, SHORTEST_WINDOWS * settings->sample_window))
         return false;
+    /* No window will stand for what has passed of the period. */
+    const uint64_t gap = earliest - MIN(earliest, spacing->next_period - spacing->period);
+    if (spacing->windows > 0)
+        spacing->variance += pow((double)gap, 2) * spacing->squares / spacing->instructions;
     spacing->unseen = 0;
     spacing->next_period = spacing->phase_start = earliest;
     return true;

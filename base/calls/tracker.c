@@ -71,7 +71,8 @@ void call_tracker_end_thread(struct call_tracker *tracker, unsigned id) {
     g_hash_table_remove(tracker->threads, GUINT_TO_POINTER(id));
 }
 
-G_GNUC_NO_INLINE void call_tracker_identify(struct call_tracker *tracker, struct arrival *cached, uint64_t pc) {
+G_GNUC_NO_INLINE void call_tracker_identify(struct call_tracker *tracker, struct arrival *cached,
+                                            uint64_t pc) {
     const struct call_code *code = &tracker->code;
     *cached = (struct arrival){pc, *code->generation, code->identify(code->context, pc)};
 }

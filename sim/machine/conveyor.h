@@ -1,7 +1,8 @@
 /* Carries batches of work from the thread that runs the machine to a second host thread.
  *
- * Batches are played one at a time and in order, but by either thread, so a helper that the host
- * leaves waiting holds nothing up. A process may fork after a flush; the copy uses no thread. */
+ * Batches are played one at a time and in order, but by either thread, so the machine waits for no
+ * more than the one that the helper has begun. A process may fork after a flush; the copy uses no
+ * thread. */
 #ifndef TEASIM_SIM_MACHINE_CONVEYOR_H
 #define TEASIM_SIM_MACHINE_CONVEYOR_H
 

@@ -3,6 +3,9 @@
 #include "sim/machine/conveyor.h"
 
 enum { BATCH_ITEMS = 1024 }; /* of each kind */
+enum {
+    JUMPS_AHEAD = 16
+}; /* the other thread's cache has their places, so they are fetched early */
 
 struct count {
     uint64_t pc, times;
@@ -71,7 +74,7 @@ static G_GNUC_NO_INLINE void pass_on(struct backlog *backlog) {
 void backlog_add_jump(struct backlog *backlog, const struct hart_state *hart, uint64_t pc,
                       uint32_t bits) {
     struct batch *batch = backlog->open;
-    __builtin_prefetch(&batch->jumps[batch->jump_count + 16], true);
+    __builtin_prefetch(&batch->jumps[(batch->jump_count + JUMPS_AHEAD) % BATCH_ITEMS], true);
     batch->jumps[batch->jump_count++] = emulation_jump(hart, pc, bits);
     if (batch->jump_count == BATCH_ITEMS) pass_on(backlog);
 }

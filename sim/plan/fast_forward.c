@@ -310,6 +310,9 @@ bool fast_forward_run(struct fast_forward *forward, uint64_t budget) {
     if (forward->rewind) keep_history(forward->rewind, event, lead_in);
     if (emulation->running) threads_tell_news(&process->threads, emulation->thread);
 
+    if (forward->attention == SCOUT_FAR && emulation->instructions > process->account.instructions)
+        warming_pass(forward->warmings[emulation->cpu],
+                     emulation->instructions - process->account.instructions);
     process->account.instructions = emulation->instructions;
     const uint64_t start = course->now;
     course->now = emulation->now - process->clock_offset;

@@ -9,6 +9,7 @@
 
 enum { KEPT = 4096 };       /* of each kind: several times what a core holds, since they collide */
 enum { KEPT_LOADS = 4096 }; /* enough for a stream of bytes to reach its full distance */
+enum { LOAD_CYCLE_INSTRUCTIONS = 6 }; /* as a rule, for each cycle that dispatches a load */
 
 /* Lines or pages, direct-mapped. */
 struct recency {
@@ -143,6 +144,10 @@ void warming_follow(struct warming *warming, const struct executed *executed, bo
 
 uint64_t warming_followed(const struct warming *warming) {
     return warming->followed;
+}
+
+void warming_pass(struct warming *warming, uint64_t instructions) {
+    warming->reordering.load_cycles += instructions / LOAD_CYCLE_INSTRUCTIONS;
 }
 
 void warming_note_line(struct warming *warming, uint64_t address) {

@@ -19,6 +19,9 @@ struct warming *warming_create(struct hardware *hardware, struct cpu *cpu,
 void warming_follow(struct warming *warming, const struct executed *executed, bool missed);
 uint64_t warming_followed(const struct warming *warming); /* how many of those */
 
+/* It has run that many more, unfollowed. */
+void warming_pass(struct warming *warming, uint64_t instructions);
+
 /* It has used a line of data, or all those in a filter, in instructions that were not followed. */
 void warming_note_line(struct warming *warming, uint64_t address);
 void warming_note_lines(struct warming *warming, const struct line_filter *data);

@@ -71,8 +71,8 @@ static int open_nameless_file(void) {
 int record_open_scratch(struct error *error) {
     const int file = open_nameless_file();
     if (file < 0)
-        error_set(error, "a replay needs a temporary file, and %s takes none: %s; see TMPDIR",
-                  g_get_tmp_dir(), strerror(errno));
+        error_set(error, "a replay needs a temporary file, and %s takes none: %s; see %s",
+                  g_get_tmp_dir(), strerror(errno), errno == EMFILE ? "ulimit -n" : "TMPDIR");
     return file;
 }
 

@@ -1,5 +1,5 @@
 // Teaches the dependence predictor the loads that would have violated memory order in what the
-// emulator has run, and lets it forgive them as often as it would have.
+// emulator has run, and lets it forgive them about as often as it would have.
 /* verilator lint_off BLKANDNBLK */
 module warm_order
   import core_pkg::*;
