@@ -6,7 +6,7 @@
 
 enum {
     MISS_CYCLES = 20,
-    CLOSE_CYCLES = 3, /* a store that leads by less is often passed, as it waits for a port */
+    CLOSE_CYCLES = 2, /* a store that leads by less is often passed, as it waits for a port */
 };
 
 /* Beyond the first. */

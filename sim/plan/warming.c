@@ -111,15 +111,21 @@ static void teach_load_cycles(struct warming *warming) {
     warming->reordering.load_cycles = 0;
 }
 
+/* The load is fetched again, which cuts the code after it into other blocks for the BTBs. */
+static void teach_violation(struct warming *warming, uint64_t pc, uint64_t after) {
+    teach_load_cycles(warming);
+    teach(warming, (struct core_lesson){LESSON_VIOLATION, .address = pc});
+    teach(warming, (struct core_lesson){LESSON_RUN, warming->run_start, after, after});
+    warming->run_start = pc;
+}
+
 void warming_follow(struct warming *warming, const struct executed *executed, bool missed) {
     if (executed->trapped) return;
     warming->followed++;
-    if (reordering_follow(&warming->reordering, executed, missed)) {
-        teach_load_cycles(warming);
-        teach(warming, (struct core_lesson){LESSON_VIOLATION, .address = executed->pc});
-    }
     const uint64_t pc = executed->pc, after = pc + executed->instruction->length;
     if (pc != warming->next_pc) warming->run_start = pc;
+    if (reordering_follow(&warming->reordering, executed, missed))
+        teach_violation(warming, pc, after);
     if (pc / CORE_LINE_BYTES != warming->code_line) {
         warming->code_line = pc / CORE_LINE_BYTES;
         note(warming, &warming->code_lines, pc, CORE_LINE_BYTES);
