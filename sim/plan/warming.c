@@ -10,6 +10,7 @@
 enum { KEPT = 4096 };       /* of each kind: several times what a core holds, since they collide */
 enum { KEPT_LOADS = 4096 }; /* enough for a stream of bytes to reach its full distance */
 enum { LOAD_CYCLE_INSTRUCTIONS = 6 }; /* as a rule, for each cycle that dispatches a load */
+enum { MARK_INSTRUCTIONS = 100000 };  /* about how long the dependence predictor keeps one */
 
 /* Lines or pages, direct-mapped. */
 struct recency {
@@ -37,6 +38,7 @@ struct warming {
     struct load loads[KEPT_LOADS];                     /* a ring */
     uint64_t load_count;
     struct reordering reordering;
+    uint64_t marked_until[KEPT]; /* in instructions followed, by the address of a load */
 };
 
 /* What the core asks */
@@ -111,10 +113,15 @@ static void teach_load_cycles(struct warming *warming) {
     warming->reordering.load_cycles = 0;
 }
 
-/* The load is fetched again, which cuts the code after it into other blocks for the BTBs. */
+/* Unless it is still marked, the load is fetched again. That cuts the code after it into other
+ * blocks for the BTBs. */
 static void teach_violation(struct warming *warming, uint64_t pc, uint64_t after) {
     teach_load_cycles(warming);
     teach(warming, (struct core_lesson){LESSON_VIOLATION, .address = pc});
+    uint64_t *marked_until = &warming->marked_until[pc / 2 % KEPT];
+    const bool was_marked = warming->followed < *marked_until;
+    *marked_until = warming->followed + MARK_INSTRUCTIONS;
+    if (was_marked) return;
     teach(warming, (struct core_lesson){LESSON_RUN, warming->run_start, after, after});
     warming->run_start = pc;
 }

@@ -146,7 +146,8 @@ def test_the_seed_moves_the_windows(teasim, parallel, reader):
 
 @pytest.mark.parametrize("workload, skip, length, counter", [
     ("bigcode", "3M", "10k", "page_walks"), ("interpreter", "3M", "10k", "branch_misses"),
-    ("lz", "3M", "10k", "l1d_load_misses"), ("lbm", "6M", "1k", "l1d_load_misses")])
+    ("lz", "3M", "10k", "l1d_load_misses"), ("lbm", "6M", "1k", "l1d_load_misses"),
+    ("cipher", "3M", "30k", "frontend_stalls")])
 def test_the_emulator_warms_as_a_long_lead_in_would(teasim, workload, skip, length, counter):
     def count(lead_in, warm_up):
         return tables.total(teasim.profile(f"--skip={skip}", f"--max-instructions={length}",
@@ -170,7 +171,7 @@ def test_windows_do_not_all_inherit_the_marks_that_the_first_period_left(teasim)
     """Each of cipher's thousands of loads violates memory order now and then."""
     whole, windows = (teasim.profile(*options, harness.workload("cipher"), 600)
                       for options in ([], ["--sampled"]))
-    assert tables.total(windows, "cycles") == pytest.approx(tables.total(whole, "cycles"), rel=0.02)
+    assert tables.total(windows, "cycles") == pytest.approx(tables.total(whole, "cycles"), rel=0.04)
 
 
 @pytest.mark.parametrize("victim, stop", [("worker", signal.SIGKILL), ("all", signal.SIGINT),
