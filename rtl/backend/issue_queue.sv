@@ -48,6 +48,7 @@ module issue_queue
   iq_set_lanes_t offers, allocations;
   iq_set_kinds_t added;
   iq_idx_lanes_t entries;
+  kind_e new_kind;
   count_t pool_room, steered_room;
   assign room_o = AluQueueEntries != 0 && steered_room < pool_room ? steered_room : pool_room;
 
@@ -63,6 +64,7 @@ module issue_queue
 
   always_comb begin
     allocated = '0;
+    new_kind = KindNone;
     for (int unsigned kind = 0; kind < NumKinds; kind++) added[kind] = '0;
     for (int unsigned lane = 0; lane < Width; lane++) begin
       allocations[lane] = '0;
@@ -71,7 +73,8 @@ module issue_queue
         allocations[lane] = offers[lane];
         entries[lane] = entry_of(offers[lane]);
         allocated |= offers[lane];
-        added[kind_of(decoded_i[lane].unit)] = added[kind_of(decoded_i[lane].unit)] | offers[lane];
+        new_kind = kind_of(decoded_i[lane].unit);
+        added[new_kind] |= offers[lane];
       end
     end
   end

@@ -99,7 +99,7 @@ module fetch_buffer
   // ---- Cutting. A block that faulted yields one instruction, which carries the fault.
 
   function automatic aligned_t cut(row_t row, parcel_idx_t parcel);
-    logic [31:0] bits = windows_q[row][16*parcel+:32];
+    logic [31:0] bits = {windows_q[row][parcel_idx_t'(parcel+1'b1)], windows_q[row][parcel]};
     logic compressed = bits[1:0] != 2'b11;
     parcel_count_t after = parcel_count_t'(parcel) + parcels_in(compressed);
     place_t place = '{

@@ -46,7 +46,7 @@ module predecoder
   endfunction
 
   function automatic exit_t exit_at(parcel_idx_t first);
-    return exit_of(window_i[16*first+:32], first);
+    return exit_of({window_i[parcel_idx_t'(first+1'b1)], window_i[first]}, first);
   endfunction
 
   parcel_set_t exits;  // The parcels at which whole branches and jumps begin.
@@ -60,10 +60,10 @@ module predecoder
     if (valid_i) begin
       for (int unsigned i = 0; i < BlockParcels; i++) begin
         if (whole == parcel_count_t'(i)) begin
-          after = parcel_count_t'(i) + parcels_in(window_i[16*i+:2] != 2'b11);
+          after = parcel_count_t'(i) + parcels_in(window_i[i][1:0] != 2'b11);
           if (after <= parcels_i) begin
             whole = after;
-            if (transfers(window_i[16*i+:16])) exits[i] = 1'b1;
+            if (transfers(window_i[i])) exits[i] = 1'b1;
           end
         end
       end

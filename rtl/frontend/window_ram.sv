@@ -80,10 +80,16 @@ module window_ram
     return (ring[low] >> shift) | (ring[high] << 1 << ~shift);
   endfunction
 
+  xlen_t word;
+
   always_comb begin
-    window_o = '0;
+    word = '0;
+    window_o = '{default: '0};
     if (read_q) begin
-      for (int unsigned i = 0; i < BlockParcels / 4; i++) window_o[64*i+:64] = window_word(4'(i));
+      for (int unsigned i = 0; i < BlockParcels; i++) begin
+        if (i % 4 == 0) word = window_word(4'(i / 4));
+        window_o[i] = word[16*(i%4)+:16];
+      end
     end
   end
 endmodule

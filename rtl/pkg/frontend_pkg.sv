@@ -51,8 +51,7 @@ package frontend_pkg;
     return ~({BlockExits{1'b1}} << index);
   endfunction
 
-  // The spare parcel on top lets 32 bits be read from any of the others.
-  typedef logic [16*(BlockParcels+1)-1:0] window_t;
+  typedef logic [15:0] window_t[BlockParcels];
 
   // ---- Predictions.
 

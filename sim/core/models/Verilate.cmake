@@ -8,6 +8,7 @@ file(GLOB_RECURSE rtl_sources CONFIGURE_DEPENDS
 # Verilator's output is edited only for the version that the edits have been checked against.
 set(streamline ${CMAKE_COMMAND} -E true)
 if(verilator_VERSION VERSION_EQUAL 5.006)
+  set(can_streamline TRUE)
   find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
   file(GLOB streamline_sources CONFIGURE_DEPENDS streamline/*.py)
   set(streamline ${CMAKE_COMMAND} -E chdir ${CMAKE_CURRENT_SOURCE_DIR}
@@ -66,9 +67,13 @@ function(teasim_add_model name)
   set(flags_trace --trace-fst --trace-structs --trace-max-array 64)
   set(sources_trace -f rtl/monitor/monitor.f)
   set(flags_notea -GWithTea=0)
-  # Short functions compile in half the time, and run a few percent slower.
-  if(NOT name STREQUAL "default" OR TEASIM_MODEL_OPTIMIZATION)
-    set(short_functions --output-split-cfuncs 3000)
+  # A plain model's cycle is left whole, for streamline to reorder and cut up. Verilator cuts up
+  # the others itself, so that they compile quickly, and tests compare the two kinds.
+  if(can_streamline AND NOT (flavour OR TEASIM_MODEL_OPTIMIZATION OR TEASIM_VERILATOR_FLAGS))
+    set(shape -fno-merge-cond)
+    set(whole --whole)
+  else()
+    set(shape --output-split-cfuncs 3000)
   endif()
   # Splitting blocks and the DFG pass both move work out from under the valid bits that guard it.
   # Unless it is flattened, the backdoor's public task keeps sim_top a class of its own.
@@ -79,10 +84,10 @@ function(teasim_add_model name)
             --cc --prefix V${id} --Mdir ${folder}/generated --top-module sim_top
             -O3 --x-assign fast --x-initial fast --no-assert --unroll-count 256 --output-split 0
             -fno-split -fno-dfg --flatten -Wno-fatal -Wno-lint -Werror-USERERROR
-            ${short_functions} ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
+            ${shape} ${flags_${flavour}} ${TEASIM_VERILATOR_FLAGS}
             sim/core/models/model.vlt ${preset_file} -f rtl/core.f -f rtl/probe/probe.f
             ${sources_${flavour}}
-    COMMAND ${streamline} ${folder}/generated
+    COMMAND ${streamline} ${folder}/generated ${whole}
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -P sim/core/models/gather.cmake
     DEPENDS ${rtl_sources} ${streamline_sources} model.vlt gather.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -1,43 +1,72 @@
-"""Usage: python3 -m streamline FOLDER, which edits the files that Verilator has written there.
+"""Usage: python3 -m streamline FOLDER [--whole], which edits the files that Verilator wrote there.
 
-The edits rely on the form of one version's output, and change nothing that a model computes.
+The edits rely on the form of one version's output, and change nothing that a model computes. Most
+need --whole, which promises that Verilator has not split the cycle's function.
 """
 import re
 import sys
 from pathlib import Path
 
 from .array_writes import make_writes_at_once
-from .statements import statements_of
-from .variables import drop_needless_zeroing, localize
+from .deferral import defer_wires
+from .idioms import with_idioms
+from .parts import Parts
+from .schedule import schedule
+from .statements import SELF, Place, accesses, statements_of
+from .steps import Step, statements_in, steps_of
+from .variables import Variables, drop_needless_zeroing
 
 RUNS_ONCE = re.compile(r"__Slow|__Syms|__Dpi")
-CYCLE_FUNCTION = re.compile(r"^VL_INLINE_OPT void \w+___nba_.*\{\n((?: .*\n|\n)*)\}\n",
-                            re.MULTILINE)
+LINES = r"(?: .*\n|\n)*"
+CYCLE = re.compile(rf"^(?P<head>VL_INLINE_OPT void (?P<model>\w+)___nba_sequent__TOP__0\(.*)\n"
+                   rf"(?P<start>{LINES}?)    // Body\n(?P<body>{LINES})\}}\n", re.MULTILINE)
+SETTLING = re.compile(rf"^VL_ATTR_COLD void \w+___stl_sequent.*\{{\n({LINES})\}}\n", re.MULTILINE)
+PORT = re.compile(r"VL_(IN|OUT)\w*\((\w+)")
+ARRAY = re.compile(r"^ +(?=Vl(?:Wide|Unpacked)<)", re.MULTILINE)
 
 
-def streamline(sources: dict[Path, str], header: str) -> None:
-    """The later edits need the cycle whole: in one function, but for a little that inputs feed."""
-    for path, text in sources.items():
-        sources[path] = drop_needless_zeroing(text)
-    cycles = [(path, function) for path, text in sources.items()
-              if re.search(r"__V(func|task|lvbound)_", text)
-              for function in CYCLE_FUNCTION.finditer(text)]
-    if len(cycles) != 1:
-        return
-    path, function = cycles[0]
-    before, after = sources[path][:function.start(1)], sources[path][function.end(1):]
-    elsewhere = "".join([before, after, *(text for each, text in sources.items() if each != path)])
-    body = localize(make_writes_at_once(statements_of(function[1])), header, elsewhere)
-    sources[path] = before + "".join(f"{statement}\n" for statement in body) + after
+def between_cycles(header: str, other_code: str) -> Step:
+    """All that the harness and the model's other functions may do to its members."""
+    step = Step(None, statements_of(other_code.replace("this->", SELF)))
+    for direction, port in PORT.findall(header):
+        (step.writes if direction == "IN" else step.reads).add(Place(SELF + port))
+    for places in step.reads, step.writes:
+        places -= {place for place in places if place.is_local}
+    return step
 
 
-def main(folder: Path) -> None:
-    sources = {path: path.read_text() for path in sorted(folder.glob("*.cpp"))
+def streamlined(cycle: re.Match[str], header: str, outside: Step, wires: set[str]) -> str:
+    variables = Variables(header, cycle["start"])
+    body = make_writes_at_once(variables.localize_temporaries(statements_of(cycle["body"])))
+    body = statements_in(defer_wires(steps_of(body), wires, outside))
+    body = variables.localize_wires(body, outside.reads | outside.writes)
+    # More writes can be made at once when their arrays' readers have moved out of the way.
+    steps = [Step(None, list(map(with_idioms, make_writes_at_once(step.statements()))))
+             for step in schedule(steps_of(body))]
+    parts = Parts(steps)
+    zeroed = variables.needing_zeros(statements_in(steps))
+    return "\n".join([*parts.definitions(cycle["model"], variables.locals, zeroed),
+                      cycle["head"], "Shared shared;", *parts.calls, "}", ""])
+
+
+def main(folder: Path, is_whole: bool) -> None:
+    texts = {path: path.read_text() for path in sorted(folder.glob("*.cpp"))}
+    wires = {place.name for text in texts.values() for body in SETTLING.findall(text)
+             for place in accesses(statements_of(body))[1]}
+    sources = {path: drop_needless_zeroing(text) for path, text in texts.items()
                if not RUNS_ONCE.search(path.name)}
-    streamline(sources, next(folder.glob("*___024root.h")).read_text())
+    [header_path] = folder.glob("*___024root.h")
+    header = header_path.read_text()
     for path, text in sources.items():
+        if is_whole and (cycle := CYCLE.search(text)):
+            before, after = text[:cycle.start()], text[cycle.end():]
+            others = [before, after, *(other for each, other in sources.items() if each != path)]
+            outside = between_cycles(header, "".join(others))
+            text = before + streamlined(cycle, header, outside, wires) + after
         path.write_text(text)
+    # Arrays are copied 16 bytes at a time, and a store across two pages takes dozens of cycles.
+    header_path.write_text(ARRAY.sub(r"\g<0>alignas(16) ", header))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--whole" in sys.argv[2:])

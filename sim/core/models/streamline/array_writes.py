@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Optional
 
-from .statements import MEMBER, Place, block_ends, places_in
+from .statements import Place, block_ends, places_in
 
 SETS = re.compile(r"(__Vdlyvset__\w+) = 1U;")
 TESTS = re.compile(r"if \((__Vdlyvset__\w+)\) \{")
@@ -52,7 +52,7 @@ class Cycle:
         """Where the writes' indices and values are all known, if that is reached just when the
         flag is set."""
         text = "\n".join(self.statements[writes.start:writes.stop])
-        uses_other_locals = "__" in NOTE.sub("", MEMBER.sub("", text))
+        uses_other_locals = any(place.is_local for place in places_in(NOTE.sub("", text)))
         if len(self.set_at[flag]) != 1 or uses_other_locals:
             return None
         start = self.set_at[flag][0]
@@ -65,7 +65,8 @@ class Cycle:
     def is_unseen(self, writes: range, after: int) -> bool:
         """Whether nothing between `after` and the writes uses a place that they use."""
         skipped = list(self.other_branches(after))
-        places = {place for position in writes for place in places_in(self.statements[position])}
+        places = {place for position in writes for place in places_in(self.statements[position])
+                  if not place.is_local}
         return not any(after < position < writes.start and place.overlaps(other)
                        and not any(position in branch for branch in skipped)
                        for place in places for position, other in self.uses[place.name])

@@ -1,22 +1,27 @@
 """Spares the stores to variables that no later cycle reads."""
 import re
 
-from .statements import MEMBER, Place, places_in
+from .statements import ASSIGNMENT, NAME, SELF, Place, places_in, renamed
 
 NOTE = r"__Vdlyv(?:val|lsb|dim\d)__\w+"
 OF_FUNCTION = r"__Vfunc_\w+"
 NEEDLESS_ZEROING = re.compile(
     rf"\n    (?:{NOTE} = 0;|VL_ZERO_W\(\d+, (?:{NOTE}|{OF_FUNCTION})\);"
     rf"|for \(int __Vi0 .*\n +{OF_FUNCTION}\[__Vi0\] = 0;\n    \}})")
-DECLARATION = re.compile(r"^ +((?:[CSIQ]Data|Vl)[^;\n]*) (\w+);", re.MULTILINE)
-TEMPORARY = re.compile(r"__V(?:func|task)_\w+|\w+__Vlvbound_\w+")
-ASSIGNMENT = re.compile(MEMBER.pattern + " = ")
+DECLARATION = re.compile(r"^ +((?:[CSIQ]Data|V|std::|double)[^;\n]*) (\w+);", re.MULTILINE)
+TEMPORARY = re.compile(rf"{SELF}(?:__V(?:func|task)_\w+|\w+__Vlvbound_\w+)")
+
+Types = dict[str, str]  # By a variable's name.
 
 
 def drop_needless_zeroing(code: str) -> str:
     """In every cycle Verilator zeroes the index and the value of each array write that might be
     made, and the variables of every function, called or not. It sets each before it reads it."""
     return NEEDLESS_ZEROING.sub("", code)
+
+
+def declared_in(code: str) -> Types:
+    return {name: declared_type for declared_type, name in DECLARATION.findall(code)}
 
 
 def dimensions_of(declared_type: str) -> list[int]:
@@ -32,8 +37,8 @@ def is_set(place: Place, dimensions: list[int], blocks: list[set[Place]]) -> boo
                blocks) for i in range(dimensions[len(place.indices)]))
 
 
-def set_before_use(statements: list[str], types: dict[str, str]) -> set[str]:
-    """The members among those of which each read follows a write in its own block, or in one
+def set_before_use(statements: list[str], types: Types) -> set[str]:
+    """The variables among those of which each read follows a write in its own block, or in one
     around that. A `goto` only ever leaves blocks."""
     found = set(types)
     blocks: list[set[Place]] = [set()]
@@ -45,24 +50,35 @@ def set_before_use(statements: list[str], types: dict[str, str]) -> set[str]:
         for place in places:
             if place.name in found and not is_set(place, dimensions_of(types[place.name]), blocks):
                 found.remove(place.name)
-        if target:
+        if target and places_in(statement.partition("= ")[0]) == [target]:  # No index varies.
             blocks[-1].add(target)
         if statement.endswith("{"):
             blocks.append(set())
     return found
 
 
-def localize(statements: list[str], header: str, elsewhere: str) -> list[str]:
-    """Turns members of the model into locals, which a compiler can keep in registers: the wires
-    that only this function uses, and only within a cycle; and the temporaries of inlined RTL
-    functions and of checked writes, which live no longer than those."""
-    types = {name: declared_type for declared_type, name in DECLARATION.findall(header)}
-    shared = set(re.findall(r"->(\w+)", elsewhere))
-    temporaries = {name for name in types if TEMPORARY.fullmatch(name)}
-    wires = set_before_use(statements, {name: types[name] for name in types.keys() - shared
-                                        if "__DOT__" in name and name not in temporaries})
-    names = temporaries | wires
-    body = re.sub(r"vlSelf->(\w+)", lambda use: use[1] if use[1] in names else use[0],
-                  "\n".join(statements))
-    return [*(f"{types[name]} {name}{{}};" for name in sorted(temporaries)),
-            *(f"{types[name]} {name};" for name in sorted(wires)), *body.splitlines()]
+class Variables:
+    """Turns members of the model into locals, which a compiler can keep in registers."""
+
+    def __init__(self, header: str, start_of_cycle: str) -> None:
+        self.members = {SELF + name: declared for name, declared in declared_in(header).items()}
+        self.locals = declared_in(start_of_cycle)
+        self.zeroed = set(NAME.findall(DECLARATION.sub("", start_of_cycle)))
+
+    def localize(self, statements: list[str], members: set[str]) -> list[str]:
+        names = {member: member.removeprefix(SELF) for member in members}
+        self.locals |= {names[member]: self.members.pop(member) for member in members}
+        self.zeroed.update(names.values())
+        return renamed(statements, names)
+
+    def localize_temporaries(self, statements: list[str]) -> list[str]:
+        """Those of inlined RTL functions and of checked writes, which live no longer than those."""
+        return self.localize(statements, set(filter(TEMPORARY.fullmatch, self.members)))
+
+    def localize_wires(self, statements: list[str], used_elsewhere: set[Place]) -> list[str]:
+        """Those that are used only here, and only within a call."""
+        return self.localize(statements, set_before_use(statements, self.members)
+                             - {place.name for place in used_elsewhere})
+
+    def needing_zeros(self, statements: list[str]) -> set[str]:
+        return (self.zeroed & self.locals.keys()) - set_before_use(statements, self.locals)
