@@ -11,6 +11,7 @@ package bits_pkg;
     return set & -set;
   endfunction
 
+  // At most one bit may be set: the simulator's build counts trailing zeros here.
   function automatic bit_idx_t onehot_index(bits_t onehot);
     return {
       |(onehot & 64'hffff_ffff_0000_0000),

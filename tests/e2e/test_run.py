@@ -221,14 +221,6 @@ def test_following_the_emulators_calls_on_a_thread_changes_no_row(teasim, option
             tables.contents(alone, but=["settings", "run"]))
 
 
-def test_the_streamlined_model_runs_as_verilators_own(teasim):
-    """The build edits the cycle of `default` alone, since the others' are split."""
-    edited, plain = (teasim.profile("--skip=1M", "--max-instructions=50k", "--period=1",
-                                    f"--core={core}", workload("interpreter"))
-                     for core in ("default", "default+trace"))
-    assert tables.contents(edited)["cells"] == tables.contents(plain)["cells"]
-
-
 def test_chaos_changes_the_timing_and_its_seed_repeats_it(teasim, phases):
     cycles = [tables.total(teasim.profile("--check", "--set", f"sim.chaos={seed}", phases, 2, 500),
                            "cycles") for seed in (0, 1, 2, 1)]

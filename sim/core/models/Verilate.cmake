@@ -116,7 +116,8 @@ using Preset = V${id}_preset_pkg;
     add_dependencies(${id}_${part} ${id}_sources)
     target_sources(teasim_models PRIVATE $<TARGET_OBJECTS:${id}_${part}>)
   endforeach()
-  target_compile_options(${id}_hot PRIVATE ${optimization})
+  # GCC 12's vectorizer can turn a sum of comparisons into its negation.
+  target_compile_options(${id}_hot PRIVATE ${optimization} -fno-tree-slp-vectorize)
   target_compile_options(${id}_cold PRIVATE -O0)
 
   teasim_warnings(${id}_shim)

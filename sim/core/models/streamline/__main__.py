@@ -1,7 +1,8 @@
 """Usage: python3 -m streamline FOLDER [--whole], which edits the files that Verilator wrote there.
 
 The edits rely on the form of one version's output, and change nothing that a model computes. Most
-need --whole, which promises that Verilator has not split the cycle's function.
+need --whole, which promises that Verilator has not split the cycle's function. They are left out if
+the cycle does more than compute, as with a `$display`, a queue or an interface.
 """
 import re
 import sys
@@ -12,7 +13,7 @@ from .deferral import defer_wires
 from .idioms import with_idioms
 from .parts import Parts
 from .schedule import schedule
-from .statements import SELF, Place, accesses, statements_of
+from .statements import SELF, UNKNOWN, Place, accesses, statements_of
 from .steps import Step, statements_in, steps_of
 from .variables import Variables, drop_needless_zeroing
 
@@ -58,7 +59,10 @@ def main(folder: Path, is_whole: bool) -> None:
     [header_path] = folder.glob("*___024root.h")
     header = header_path.read_text()
     for path, text in sources.items():
-        if is_whole and (cycle := CYCLE.search(text)):
+        cycle = CYCLE.search(text) if is_whole else None
+        if cycle and (unknown := UNKNOWN.search(cycle["body"])):
+            print(f"streamline: this core will be slower, since its cycle uses {unknown[0]}")
+        elif cycle:
             before, after = text[:cycle.start()], text[cycle.end():]
             others = [before, after, *(other for each, other in sources.items() if each != path)]
             outside = between_cycles(header, "".join(others))

@@ -8,7 +8,8 @@ from .steps import Step, dependences, users_of_locals
 
 def defer_wires(steps: list[Step], wires: set[str], between_cycles: Step) -> list[Step]:
     """Moves steps from the end of one call to the start of the next. `wires` are the members that
-    combinational logic drives, so the first call merely repeats what Verilator has settled."""
+    combinational logic drives. The first call runs these steps once more than Verilator would,
+    which can change only the first value of a register without a reset."""
     before = dependences([*steps, between_cycles])
     users = users_of_locals(steps)  # A local does not outlive a call, so its users stay together.
     waiting = [step for step in steps

@@ -2,9 +2,12 @@
 import re
 from typing import Optional
 
-# The body of bits_pkg's onehot_index, whose argument has at most one bit set.
-ONEHOT_INDEX = re.compile(r"(__Vfunc_onehot_index__\d+__)Vfuncout = .*")
-IF = re.compile(r"((?:\} else )?if )(\(.*\)) \{")
+# bits_pkg's onehot_index, whose argument has at most one bit set, and its body without brackets.
+ONEHOT_INDEX = re.compile(r"(__Vfunc_onehot_index__\d+__)Vfuncout = (.*);")
+ONEHOT_BODY = ("0U!=0xffffffff00000000ULL&onehot<<5U|0U!=0xffff0000ffff0000ULL&onehot<<4U|"
+               "0U!=0xff00ff00ff00ff00ULL&onehot<<3U|0U!=0xf0f0f0f0f0f0f0f0ULL&onehot<<2U|"
+               "0U!=0xccccccccccccccccULL&onehot<<1U|0U!=0xaaaaaaaaaaaaaaaaULL&onehot")
+ANY_IF = re.compile(r"((?:\} else )?if )(\(.*\)) \{")
 TOKEN = re.compile(r"->|[!=<>]=|>>|<<|[][()&|^*/%+<>?-]")
 COMPARISONS = {"==", "!=", "<", ">", "<=", ">="}
 
@@ -38,8 +41,9 @@ def low_bit(text: str) -> str:
 
 
 def with_idioms(statement: str) -> str:
-    if call := ONEHOT_INDEX.fullmatch(statement):
+    call = ONEHOT_INDEX.fullmatch(statement)
+    if call and re.sub(rf"{call[1]}|IData|[() ]", "", call[2]) == ONEHOT_BODY:
         return f"{call[1]}Vfuncout = {call[1]}onehot ? __builtin_ctzll({call[1]}onehot) : 0;"
-    if (test := IF.fullmatch(statement)) and is_one_bit(test[2]):
+    if (test := ANY_IF.fullmatch(statement)) and is_one_bit(test[2]):
         return f"{test[1]}({low_bit(test[2])}) {{"
     return statement

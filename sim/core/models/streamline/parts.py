@@ -5,6 +5,7 @@ call costs, and so does every value that passes from one function to another.
 """
 from collections import Counter
 
+from .runs import COPY_RUN, with_runs
 from .statements import NAME, accesses, renamed
 from .steps import Step, statements_in, steps_of
 from .variables import Types, set_before_use
@@ -53,7 +54,6 @@ class Parts:
         for number, (body, names) in enumerate(zip(self.bodies, used), 1):
             lines += [f"[[gnu::noinline]] void part_{number}("
                       f"{model} *__restrict vlSelf, Shared &__restrict shared) {{",
-                      "[[maybe_unused]] const auto vlSymsp = vlSelf->vlSymsp;",
                       *(declaration(name) for name in names if name not in shared),
-                      *renamed(body, shared), "}"]
-        return ["namespace {", *lines, "}"]
+                      *with_runs(renamed(body, shared)), "}"]
+        return ["namespace {", COPY_RUN, *lines, "}"]

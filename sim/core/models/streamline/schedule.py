@@ -5,7 +5,7 @@ condition is then tested again and again, and a value is spilled long before its
 """
 from collections import defaultdict
 
-from .statements import accesses, any_overlap, places_in
+from .statements import Place, accesses_of, any_overlap, places_in
 from .steps import Graph, Step, users_of_locals
 
 
@@ -27,6 +27,10 @@ def merge_tests(graph: Graph) -> None:
         others.append(step)
 
 
+def is_read_in(statements: list[str], places: set[Place]) -> bool:
+    return any_overlap(places, (read for each in statements for read in accesses_of(each)[0]))
+
+
 def sink_into_arms(graph: Graph) -> None:
     """Moves a step into an arm of a later `if`, where only that arm needs what it computes."""
     users = users_of_locals(graph.steps())
@@ -41,8 +45,7 @@ def sink_into_arms(graph: Graph) -> None:
         taker = takers.pop()
         if taker.condition is None or any_overlap(step.writes, places_in(taker.condition)):
             continue
-        arms = [arm for arm in (taker.then, taker.otherwise)
-                if any_overlap(step.writes, accesses(arm)[0])]
+        arms = [arm for arm in (taker.then, taker.otherwise) if is_read_in(arm, step.writes)]
         if len(arms) == 1 and graph.join(step, taker):
             arms[0][:0] = step.statements()
             for name in step.locals():

@@ -1,14 +1,18 @@
 """The body of a generated function as a list of statements, where a block's ends count as two."""
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 SELF = "vlSelf->"
-# A member of the model, or a local. Verilator puts two underscores in the name of every local.
+# A member of the model, or else a local, whose name always has a double underscore.
 NAME = re.compile(rf"(?<![\w.])(?!__Vlabel|__builtin|\w*__ConstPool)(?:{SELF}\w+|\w*__\w+)")
 PLACE = re.compile(rf"({NAME.pattern})((?:\[(?:0x[0-9a-f]+|\d+)U\]|\.\w+)*)")
 ASSIGNMENT = re.compile(rf"{NAME.pattern}(?:\[.*?\]|\.\w+)* ?= ")
-SIDE_EFFECT = re.compile(r"\bVL_(?:F?WRITEF|STOP|FINISH|FATAL|RANDOM)|__Vdpi")
+ARITHMETIC = ("ADD|ASSIGN(?:BIT|SEL)?|CLOG2|CONCAT|COUNTONES|(?:MOD)?DIVS?|EXTENDS?|[GL]TE?S?|"
+              "MULS?|NEGATE|N?EQ|NOT|ONEHOT0?|(?:RED)?(?:AND|X?OR)|SEL|SHIFT(?:L|RS?)|SUB|ZERO")
+# What could reach beyond the places that it names: any other call, and any other object.
+UNKNOWN = re.compile(rf"\b(?!VL_(?:{ARITHMETIC})_|VL_(?:UN)?LIKELY)\w+\(|vlSymsp|\"")
 TEST = re.compile(r"(?:\} else )?(?:if|while) ")
 
 
@@ -25,38 +29,35 @@ class Place(NamedTuple):
         return self.name == other.name and all(a == b for a, b in zip(self.indices, other.indices))
 
 
-THE_WORLD = Place(SELF)  # So that a `$display` keeps its cycle, and its turn among others.
-
-
 def statements_of(body: str) -> list[str]:
     body = re.sub(r"^ *//.*\n|  //.*", "", body, flags=re.MULTILINE)
     return [line.strip() for line in re.sub(r"(?<![;{}])\n *", "", body).splitlines()]
 
 
-def places_in(statement: str) -> list[Place]:
+@cache
+def places_in(statement: str) -> tuple[Place, ...]:
     """From left to right, so an assignment's target is the first."""
-    return [Place(name, tuple(re.findall(r"\w+", indices)))
-            for name, indices in PLACE.findall(statement)]
+    return tuple(Place(name, tuple(re.findall(r"\w+", indices)))
+                 for name, indices in PLACE.findall(statement))
 
 
 def renamed(statements: list[str], names: dict[str, str]) -> list[str]:
     return [NAME.sub(lambda use: names.get(use[0], use[0]), each) for each in statements]
 
 
-def accesses(statements: Iterable[str]) -> tuple[set[Place], set[Place]]:
-    """What they may read, and what they may write. A call may do both to all that it is given."""
-    reads: set[Place] = set()
-    writes: set[Place] = set()
-    for statement in statements:
-        places = places_in(statement)
-        if ASSIGNMENT.match(statement):
-            writes.add(places.pop(0))
-        elif not TEST.match(statement):
-            writes.update(places)
-        reads.update(places)
-        if SIDE_EFFECT.search(statement):
-            writes.add(THE_WORLD)
-    return reads, writes
+@cache
+def accesses_of(statement: str) -> tuple[tuple[Place, ...], tuple[Place, ...]]:
+    """What it may read, and what it may write. A call may do both to all that it is given."""
+    places = places_in(statement)
+    if ASSIGNMENT.match(statement):
+        return places[1:], places[:1]
+    return places, () if TEST.match(statement) else places
+
+
+def accesses(statements: list[str]) -> tuple[set[Place], set[Place]]:
+    each = list(map(accesses_of, statements))
+    return ({place for reads, _ in each for place in reads},
+            {place for _, writes in each for place in writes})
 
 
 def any_overlap(some: Iterable[Place], others: Iterable[Place]) -> bool:

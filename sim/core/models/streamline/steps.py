@@ -64,7 +64,7 @@ def users_of_locals(steps: list[Step]) -> dict[str, set[Step]]:
 
 
 class Users:
-    """The steps that have used each place, since one last wrote just that place."""
+    """The steps that use each place. Those that a later write stands for are left out."""
 
     def __init__(self) -> None:
         self.steps: dict[str, dict[Place, list[Step]]] = defaultdict(lambda: defaultdict(list))

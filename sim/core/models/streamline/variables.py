@@ -1,14 +1,11 @@
 """Spares the stores to variables that no later cycle reads."""
 import re
 
+from .array_writes import NOTE
 from .statements import ASSIGNMENT, NAME, SELF, Place, places_in, renamed
 
-NOTE = r"__Vdlyv(?:val|lsb|dim\d)__\w+"
-OF_FUNCTION = r"__Vfunc_\w+"
-NEEDLESS_ZEROING = re.compile(
-    rf"\n    (?:{NOTE} = 0;|VL_ZERO_W\(\d+, (?:{NOTE}|{OF_FUNCTION})\);"
-    rf"|for \(int __Vi0 .*\n +{OF_FUNCTION}\[__Vi0\] = 0;\n    \}})")
-DECLARATION = re.compile(r"^ +((?:[CSIQ]Data|V|std::|double)[^;\n]*) (\w+);", re.MULTILINE)
+NEEDLESS_ZEROING = re.compile(rf"\n    (?:{NOTE.pattern} = 0;|VL_ZERO_W\(\d+, {NOTE.pattern}\);)")
+DECLARATION = re.compile(r"^ +((?:[CSIQ]Data|V)[^;\n]*) (\w+);", re.MULTILINE)
 TEMPORARY = re.compile(rf"{SELF}(?:__V(?:func|task)_\w+|\w+__Vlvbound_\w+)")
 
 Types = dict[str, str]  # By a variable's name.
@@ -16,7 +13,7 @@ Types = dict[str, str]  # By a variable's name.
 
 def drop_needless_zeroing(code: str) -> str:
     """In every cycle Verilator zeroes the index and the value of each array write that might be
-    made, and the variables of every function, called or not. It sets each before it reads it."""
+    made. It reads them only after it has set them."""
     return NEEDLESS_ZEROING.sub("", code)
 
 
@@ -45,12 +42,12 @@ def set_before_use(statements: list[str], types: Types) -> set[str]:
     for statement in statements:
         if statement.startswith("}"):
             blocks.pop()
-        places = places_in(statement)
+        places = list(places_in(statement))
         target = places.pop(0) if ASSIGNMENT.match(statement) else None
         for place in places:
             if place.name in found and not is_set(place, dimensions_of(types[place.name]), blocks):
                 found.remove(place.name)
-        if target and places_in(statement.partition("= ")[0]) == [target]:  # No index varies.
+        if target and places_in(statement.partition("= ")[0]) == (target,):  # No index varies.
             blocks[-1].add(target)
         if statement.endswith("{"):
             blocks.append(set())
@@ -72,11 +69,11 @@ class Variables:
         return renamed(statements, names)
 
     def localize_temporaries(self, statements: list[str]) -> list[str]:
-        """Those of inlined RTL functions and of checked writes, which live no longer than those."""
+        """The variables of inlined RTL functions, and of writes whose index is checked."""
         return self.localize(statements, set(filter(TEMPORARY.fullmatch, self.members)))
 
     def localize_wires(self, statements: list[str], used_elsewhere: set[Place]) -> list[str]:
-        """Those that are used only here, and only within a call."""
+        """Members whose values no later call reads, and no other code."""
         return self.localize(statements, set_before_use(statements, self.members)
                              - {place.name for place in used_elsewhere})
 
