@@ -40,13 +40,16 @@ def tabulate_speed(study: Study, other: Path | None, table: str,
         rows.append([name, run.instructions / run.cycles, run.cycles / run.seconds,
                      run.instructions / run.seconds, run.peak_mb])
         for old in before:
-            ratios.append(run.instructions / run.seconds / (old.instructions / old.seconds))
-            rows[-1].append(ratios[-1])
+            work = run.instructions / old.instructions
+            ratios.append((work * old.seconds / run.seconds,
+                           work * old.wall_seconds / run.wall_seconds))
+            rows[-1] += ratios[-1]
     columns = {"workload": "", "IPC": ".2f", "cycles/s": ",.0f", "instructions/s": ",.0f",
                "peak MB": ".0f"}
     if other:
-        columns["times as fast"] = ".2f"
-        rows.append(["geometric mean", None, None, None, None, statistics.geometric_mean(ratios)])
+        columns |= {"times as fast": ".2f", "by the wall clock": ".2f"}
+        rows.append(["geometric mean", None, None, None, None,
+                     *map(statistics.geometric_mean, zip(*ratios))])
     study.table(table, columns, rows)
 
 
