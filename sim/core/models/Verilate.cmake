@@ -68,11 +68,12 @@ function(teasim_add_model name)
   set(sources_trace -f rtl/monitor/monitor.f)
   set(flags_notea -GWithTea=0)
   # A plain model's cycle is left whole, for streamline to reorder and cut up. Verilator cuts up
-  # the others itself, so that they compile quickly, and tests compare the two kinds.
+  # the others itself, so that they compile in half the time, and tests compare the two kinds.
+  # That costs a few percent in speed, which `default` is spared.
   if(can_streamline AND NOT (flavour OR TEASIM_MODEL_OPTIMIZATION OR TEASIM_VERILATOR_FLAGS))
     set(shape -fno-merge-cond)
     set(whole --whole)
-  else()
+  elseif(NOT name STREQUAL "default" OR TEASIM_MODEL_OPTIMIZATION)
     set(shape --output-split-cfuncs 3000)
   endif()
   # Splitting blocks and the DFG pass both move work out from under the valid bits that guard it.
