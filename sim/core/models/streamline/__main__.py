@@ -6,6 +6,7 @@ the cycle does more than compute, as with a `$display`, a queue or an interface.
 """
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from .array_writes import make_writes_at_once
@@ -36,6 +37,12 @@ def between_cycles(header: str, other_code: str) -> Step:
     return step
 
 
+def wires_in(texts: Iterable[str]) -> set[str]:
+    """What combinational logic drives, which is all that settling the model writes."""
+    return {place.name for text in texts for body in SETTLING.findall(text)
+            for place in accesses(statements_of(body))[1]}
+
+
 def streamlined(cycle: re.Match[str], header: str, outside: Step, wires: set[str]) -> str:
     variables = Variables(header, cycle["start"])
     body = make_writes_at_once(variables.localize_temporaries(statements_of(cycle["body"])))
@@ -52,8 +59,6 @@ def streamlined(cycle: re.Match[str], header: str, outside: Step, wires: set[str
 
 def main(folder: Path, is_whole: bool) -> None:
     texts = {path: path.read_text() for path in sorted(folder.glob("*.cpp"))}
-    wires = {place.name for text in texts.values() for body in SETTLING.findall(text)
-             for place in accesses(statements_of(body))[1]}
     sources = {path: drop_needless_zeroing(text) for path, text in texts.items()
                if not RUNS_ONCE.search(path.name)}
     [header_path] = folder.glob("*___024root.h")
@@ -66,7 +71,7 @@ def main(folder: Path, is_whole: bool) -> None:
             before, after = text[:cycle.start()], text[cycle.end():]
             others = [before, after, *(other for each, other in sources.items() if each != path)]
             outside = between_cycles(header, "".join(others))
-            text = before + streamlined(cycle, header, outside, wires) + after
+            text = before + streamlined(cycle, header, outside, wires_in(texts.values())) + after
         path.write_text(text)
     # Arrays are copied 16 bytes at a time, and a store across two pages takes dozens of cycles.
     header_path.write_text(ARRAY.sub(r"\g<0>alignas(16) ", header))
